@@ -1,0 +1,60 @@
+# SPDX-License-Identifier: GPL-2.0-only
+#
+# Builds the inner domain, alone, into $(O)/inner-domain.bin:
+#
+#   make O=DIR CROSS_COMPILE=aarch64-linux-gnu-
+#
+# Kbuild runs this too. It passes in its tools, but none of its flags.
+
+here := $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))
+O ?= build
+
+ifeq ($(origin CC),default)
+CC := $(CROSS_COMPILE)gcc
+endif
+ifeq ($(origin LD),default)
+LD := $(CROSS_COMPILE)ld
+endif
+OBJCOPY ?= $(CROSS_COMPILE)objcopy
+
+sources := $(sort $(wildcard $(here)/core/*.c $(here)/el1/*.c)) \
+	   $(here)/el1/entry.S $(here)/el1/gate.S
+objects := $(patsubst $(here)/%,$(O)/%.o,$(sources))
+
+includes := -I$(here)/include -I$(here)/el1
+# The kernel controls the PAC keys, the FP state and the stack guard, so the
+# blob uses none of them. x18 holds this_cpu().
+cflags := -std=gnu11 -O2 -g -Wall -Wextra -Wno-unused-parameter -Wmissing-prototypes \
+	  -ffreestanding -fno-common -fno-pic -fno-pie -fno-strict-aliasing \
+	  -fno-stack-protector -fno-asynchronous-unwind-tables -fno-unwind-tables \
+	  -mlittle-endian -mgeneral-regs-only -mbranch-protection=none \
+	  -mno-outline-atomics -ffixed-x18 -Wframe-larger-than=2048
+
+$(O)/inner-domain.bin: $(O)/inner-domain.elf
+	@$(OBJCOPY) -O binary $< $@
+
+$(O)/inner-domain.elf: $(O)/blob.lds $(objects)
+	@$(LD) -EL -static --no-undefined -z max-page-size=4096 -z noexecstack -T $^ -o $@
+
+$(O)/%.c.o: $(here)/%.c $(here)/Makefile
+	@mkdir -p $(@D)
+	@$(CC) $(includes) $(cflags) -MMD -MP -c $< -o $@
+
+$(O)/%.S.o: $(here)/%.S $(here)/Makefile
+	@mkdir -p $(@D)
+	@$(CC) $(includes) -D__ASSEMBLY__ -mlittle-endian -g -MMD -MP -c $< -o $@
+
+$(O)/blob.lds: $(here)/el1/blob.lds.S
+	@mkdir -p $(@D)
+	@$(CC) $(includes) -D__ASSEMBLY__ -E -P -MMD -MP -MT $@ -MF $@.d $< -o $@
+
+sparse:
+	@for file in $(filter %.c,$(sources)); do \
+		sparse --arch=arm64 -Wsparse-error -gcc-base-dir $(shell $(CC) -print-file-name=) \
+			$(includes) $$file || exit; \
+	done
+
+-include $(objects:.o=.d) $(O)/blob.lds.d
+
+.PHONY: sparse
+.DELETE_ON_ERROR:

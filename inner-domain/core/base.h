@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Small helpers, in place of a C library. */
+#ifndef CORE_BASE_H
+#define CORE_BASE_H
+
+#include <hilps/boot.h>
+
+typedef u64 phys_t;
+
+#define BIT(n)			(1ULL << (n))
+#define GENMASK(hi, lo)		((~0ULL >> (63 - (hi))) & (~0ULL << (lo)))
+#define ARRAY_SIZE(a)		(sizeof(a) / sizeof(*(a)))
+#define unlikely(x)		__builtin_expect(!!(x), 0)
+#define __noreturn		__attribute__((__noreturn__))
+#define __aligned(n)		__attribute__((__aligned__(n)))
+
+#define READ_ONCE(x)		__atomic_load_n(&(x), __ATOMIC_RELAXED)
+#define WRITE_ONCE(x, v)	__atomic_store_n(&(x), v, __ATOMIC_RELAXED)
+
+#define PAGE_SHIFT		12
+#define PAGE_SIZE		BIT(PAGE_SHIFT)
+#define PAGE_MASK		(~(PAGE_SIZE - 1))
+
+static inline bool range_holds(const struct hilps_range *r, phys_t pa, u64 size)
+{
+	return pa >= r->start && pa < r->end && size <= r->end - pa;
+}
+
+static inline bool range_overlaps(const struct hilps_range *r, phys_t pa, u64 size)
+{
+	return pa < r->end && (pa >= r->start || size > r->start - pa);
+}
+
+#endif /* CORE_BASE_H */

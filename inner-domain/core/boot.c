@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* From the loader's hand-over to lock-down. */
+#include "calls.h"
+#include "descriptor.h"
+#include "entry.h"
+#include "registers.h"
+#include "role.h"
+#include "rule.h"
+
+struct hilps_boot boot;
+enum phase phase;
+
+void domain_init(void)
+{
+	frames_init();
+	for (unsigned int i = 0; i < boot.nr_cpus; i++)
+		hw_cpu(i)->args = window(boot.arg_pages + i * PAGE_SIZE);
+}
+
+/* A core that lost power still holds a reference to the root that it had. */
+void domain_cpu_started(void)
+{
+	registers_load_root(0, 0);
+}
+
+enum visit { VISIT_FAILED, VISIT_NEXT, VISIT_DESCEND };
+
+/* Visit the valid entries of the kernel's tables, in the order of their addresses. */
+static bool walk(enum visit (*visit)(enum hilps_role table, u64 desc))
+{
+	phys_t at[LAST_LEVEL + 1] = { [ROOT_LEVEL] = boot.kernel_root };
+	enum hilps_role table = HILPS_ROLE_KERNEL_L1;
+
+	for (;;) {
+		phys_t pa = at[role_level(table)];
+		u64 desc = READ_ONCE(*(u64 *)window(pa));
+		enum visit next = VISIT_NEXT;
+
+		if (desc & DESC_VALID) {
+			examine(pa, desc);
+			next = visit(table, desc);
+		}
+		if (next == VISIT_FAILED)
+			return false;
+		if (next == VISIT_DESCEND) {
+			table = role_child(table);
+			at[role_level(table)] = desc & DESC_ADDRESS;
+			continue;
+		}
+		while (!((at[role_level(table)] += sizeof(desc)) & ~PAGE_MASK))
+			if (table-- == HILPS_ROLE_KERNEL_L1)
+				return true;
+	}
+}
+
+/*
+ * DATA -> @role, with its contents. Nothing is counted yet, so a writable alias
+ * is only found, and refused, when the second walk reaches it.
+ */
+static bool adopt_table(phys_t pa, enum hilps_role role)
+{
+	struct frame *frame = frame_find(pa);
+	struct role_change change;
+
+	if (rule_hides(pa, PAGE_SIZE) || refuse_if(HILPS_RULE_TABLES, !frame))
+		return false;
+	if (frame->role == HILPS_ROLE_DATA && role_begin(&change, pa, role)) {
+		role_unalias(&change);
+		hw_flush_dcache(window(pa), PAGE_SIZE);
+		role_commit(&change);
+	}
+	return !refuse_if(HILPS_RULE_TABLES, frame->role != role);
+}
+
+static enum visit visit_links(enum hilps_role table, u64 desc)
+{
+	if (!desc_is_table(desc, role_level(table)))
+		return VISIT_NEXT;
+	if (!adopt_table(desc & DESC_ADDRESS, role_child(table)))
+		return VISIT_FAILED;
+	return role_level(role_child(table)) < LAST_LEVEL ? VISIT_DESCEND : VISIT_NEXT;
+}
+
+/*
+ * The linear map has the lowest addresses, so the aliases of text are counted
+ * by the time that its executable leaves remove them. A table with several
+ * parents is entered from the first.
+ */
+static enum visit visit_entries(enum hilps_role table, u64 desc)
+{
+	if (!entry_get(table, desc))
+		return VISIT_FAILED;
+	if (desc_is_table(desc, role_level(table)) && frame_find(desc & DESC_ADDRESS)->refs == 1)
+		return VISIT_DESCEND;
+	return VISIT_NEXT;
+}
+
+/* A writer that never leaves keeps an argument page from taking on any role. */
+static bool pin_arg_pages(void)
+{
+	for (unsigned int i = 0; i < boot.nr_cpus; i++) {
+		u64 desc = (boot.arg_pages + i * PAGE_SIZE) | DESC_TABLE | DESC_PXN;
+
+		if (!entry_get(HILPS_ROLE_KERNEL_L3, desc))
+			return false;
+	}
+	return true;
+}
+
+static bool adopt(void)
+{
+	if (!adopt_table(boot.kernel_root, HILPS_ROLE_KERNEL_L1) || !walk(visit_links))
+		return false;
+
+	phase = PHASE_ADOPTING;
+	return table_get(boot.kernel_root, HILPS_ROLE_KERNEL_L1) &&
+	       pin_arg_pages() && walk(visit_entries);
+}
+
+/*
+ * Tables that were claimed earlier, but that the kernel's root does not lead
+ * to, must be empty. If this fails the records are half built, and the kernel
+ * must panic.
+ */
+u64 call_lock_down(u64 tcr, u64 bhb_loops, u64 a2, u64 a3)
+{
+	lock(&kernel_lock);
+	if (!protecting() || adopt()) {
+		registers_lock_down();
+		hw_set_gate(tcr, bhb_loops);
+	}
+	phase = PHASE_LOCKED;
+	hw_flush_tlbs();
+	unlock(&kernel_lock);
+	return 0;
+}

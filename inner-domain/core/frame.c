@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The physical address map, and the way from an address to its records. */
+#include "frame.h"
+
+struct lock kernel_lock;
+
+static struct bank banks[HILPS_MAX_RAM];
+
+static u64 *bank_init(struct bank *bank, const struct hilps_range *range, u64 *next)
+{
+	u64 nr_frames = (range->end - range->start) >> PAGE_SHIFT;
+
+	bank->range = *range;
+	for (enum span_size size = 0; size < NR_SPAN_SIZES; size++) {
+		bank->spans[size] = next;
+		next = bank_span(bank, range->end - 1, size) + 1;
+	}
+	bank->frames = (struct frame *)next;
+	return next + (nr_frames * sizeof(struct frame) + sizeof(*next) - 1) / sizeof(*next);
+}
+
+/* Zeroed records say that every frame is unmapped data. */
+void frames_init(void)
+{
+	u64 *next = window(boot.records);
+
+	for (u64 i = 0; i < boot.nr_ram; i++)
+		next = bank_init(&banks[i], &boot.ram[i], next);
+}
+
+/* The index of the first range that ends above @pa, or else of the last one. */
+static u64 range_search(const struct hilps_range *ranges, u64 count, phys_t pa)
+{
+	u64 low = 0;
+
+	while (count > 1) {
+		u64 half = count / 2;
+
+		if (ranges[low + half - 1].end <= pa) {
+			low += half;
+			count -= half;
+		} else {
+			count = half;
+		}
+	}
+	return low;
+}
+
+/* The bank that holds all of a range, or NULL. */
+const struct bank *bank_find(phys_t pa, u64 size)
+{
+	const struct bank *bank = &banks[range_search(boot.ram, boot.nr_ram, pa)];
+
+	return range_holds(&bank->range, pa, size) ? bank : NULL;
+}
+
+bool overlaps_ram(phys_t pa, u64 size)
+{
+	return range_overlaps(&boot.ram[range_search(boot.ram, boot.nr_ram, pa)], pa, size);
+}
+
+bool is_device(phys_t pa, u64 size)
+{
+	u64 i = range_search(boot.devices, boot.nr_devices, pa);
+
+	return range_holds(&boot.devices[i], pa, size);
+}
+
+/* NULL unless @pa is the start of a frame of RAM. */
+struct frame *frame_find(phys_t pa)
+{
+	const struct bank *bank = bank_find(pa, PAGE_SIZE);
+
+	return bank && !(pa & ~PAGE_MASK) ? bank_frame(bank, pa) : NULL;
+}
+
+/*
+ * Lock a table that has the given role, or return NULL. This never waits for a
+ * frame in another role, so no argument can upset the order of the locks.
+ */
+struct frame *frame_lock(phys_t pa, enum hilps_role role)
+{
+	struct frame *frame = frame_find(pa);
+
+	while (frame && READ_ONCE(frame->role) == role) {
+		if (!try_lock(&frame->lock)) {
+			hw_relax();
+			continue;
+		}
+		if (READ_ONCE(frame->role) == role)
+			return frame;
+		unlock(&frame->lock);
+	}
+	return NULL;
+}

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * All that the core needs from the hardware. The build picks one directory that
+ * provides it: el1/ for the real thing, host/ for the tests.
+ */
+#ifndef CORE_HW_H
+#define CORE_HW_H
+
+#include "domain.h"
+
+/*
+ * Defines these, which are on hot paths:
+ *
+ * struct cpu *this_cpu(void);
+ * void hw_relax(void);		  in a spin loop
+ * void hw_publish(void);	  make earlier stores visible to all table walkers
+ */
+#include <hw_inline.h>
+
+struct cpu *hw_cpu(unsigned int index);
+
+/* On all cores, for all ASIDs, and complete on return. */
+void hw_flush_tlbs(void);
+void hw_flush_icaches(void);
+/* Clean and invalidate to the point of coherency. */
+void hw_flush_dcache(const void *start, u64 size);
+
+/* An absent register reads as 0. Only SCTLR, MAIR and VBAR are ever written. */
+u64 hw_read_register(enum hilps_reg reg);
+void hw_write_register(enum hilps_reg reg, u64 value);
+
+/* Whether this core's TLB would take @asid for the inner one. */
+bool hw_is_inner_asid(u16 asid);
+/* Once this returns, this core starts no more walks from the previous root. */
+void hw_switch_mm(phys_t root, u16 asid);
+
+/* Have the gate, the vectors and cores that start later use this outer TCR. */
+void hw_set_gate(u64 tcr, u64 bhb_loops);
+
+void __noreturn hw_stop(u64 tcr);
+
+/* The inner domain's own, writable view of RAM. */
+static inline void *window(phys_t pa)
+{
+	return (void *)(pa + boot.window_offset);
+}
+
+#endif /* CORE_HW_H */

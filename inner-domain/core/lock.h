@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Spin locks. Interrupts are always off here. */
+#ifndef CORE_LOCK_H
+#define CORE_LOCK_H
+
+#include "hw.h"
+
+struct lock {
+	u8 held;
+};
+
+static inline bool try_lock(struct lock *l)
+{
+	return !__atomic_exchange_n(&l->held, 1, __ATOMIC_ACQUIRE);
+}
+
+static inline void lock(struct lock *l)
+{
+	while (!try_lock(l))
+		while (READ_ONCE(l->held))
+			hw_relax();
+}
+
+static inline void unlock(struct lock *l)
+{
+	__atomic_store_n(&l->held, 0, __ATOMIC_RELEASE);
+}
+
+#endif /* CORE_LOCK_H */

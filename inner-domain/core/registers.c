@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The MMU registers. */
+#include "calls.h"
+#include "entry.h"
+#include "registers.h"
+#include "rule.h"
+
+#define SCTLR_CP15BEN	BIT(5)
+#define SCTLR_SED	BIT(8)
+#define SCTLR_ENDB	BIT(13)
+#define SCTLR_UCT	BIT(15)
+#define SCTLR_SPAN	BIT(23)
+#define SCTLR_UCI	BIT(26)
+#define SCTLR_ENDA	BIT(27)
+#define SCTLR_ENIB	BIT(30)
+#define SCTLR_ENIA	BIT(31)
+#define SCTLR_MSCEN	BIT(33)
+#define SCTLR_ENFPM	BIT(34)
+#define SCTLR_BT	GENMASK(36, 35)
+#define SCTLR_TCF	GENMASK(41, 38)
+#define SCTLR_ATA	GENMASK(43, 42)
+#define SCTLR_DSSBS	BIT(44)
+#define SCTLR_ENTP2	BIT(60)
+#define SCTLR_TIDCP	BIT(63)
+
+/* Linux changes these for a task or a sysctl. */
+#define SCTLR_FREE	(SCTLR_ENIA | SCTLR_ENIB | SCTLR_ENDA | SCTLR_ENDB | \
+			 SCTLR_TCF | SCTLR_CP15BEN | SCTLR_SED)
+/* It changes these once, as a core comes up, so they only go one way. */
+#define SCTLR_MAY_SET	(SCTLR_FREE | SCTLR_BT | SCTLR_ATA | SCTLR_DSSBS | \
+			 SCTLR_MSCEN | SCTLR_ENFPM | SCTLR_ENTP2 | SCTLR_TIDCP)
+#define SCTLR_MAY_CLEAR	(SCTLR_FREE | SCTLR_SPAN | SCTLR_UCT | SCTLR_UCI)
+
+/* A core that comes up late goes from boot.mair to this when it enables MTE. */
+static u64 final_mair;
+
+void registers_lock_down(void)
+{
+	final_mair = hw_read_register(HILPS_REG_MAIR);
+}
+
+static bool sctlr_allowed(u64 old, u64 new)
+{
+	return !(~old & new & ~SCTLR_MAY_SET) && !(old & ~new & ~SCTLR_MAY_CLEAR);
+}
+
+static bool vbar_allowed(u64 vbar)
+{
+	for (unsigned int i = 0; i < HILPS_NR_VECTORS; i++)
+		if (vbar == HILPS_VECTORS(i))
+			return true;
+	return false;
+}
+
+/* The gate relies on all but SCTLR and MAIR, so no mode lets them change. */
+static bool check_change(enum hilps_reg reg, u64 old, u64 new)
+{
+	switch (reg) {
+	case HILPS_REG_SCTLR:
+		return !checking() || !violates(HILPS_RULE_REGISTERS, !sctlr_allowed(old, new));
+	case HILPS_REG_MAIR:
+		return !checking() || !violates(HILPS_RULE_REGISTERS, new != final_mair);
+	case HILPS_REG_VBAR:
+		return !refuse_if(HILPS_RULE_REGISTERS, !vbar_allowed(new));
+	default:
+		return !refuse_if(HILPS_RULE_REGISTERS, true);
+	}
+}
+
+u64 call_set_register(u64 reg, u64 value, u64 a2, u64 a3)
+{
+	u64 old;
+
+	if (refuse_if(HILPS_RULE_CALL, reg >= HILPS_NR_REGS))
+		return 0;
+
+	old = reg == HILPS_REG_TCR ? boot.tcr : hw_read_register(reg);
+	if (value != old && check_change(reg, old, value))
+		hw_write_register(reg, value);
+	return 0;
+}
+
+void registers_load_root(phys_t root, u16 asid)
+{
+	struct cpu *cpu = this_cpu();
+
+	hw_switch_mm(root ? root : boot.empty_root, asid);
+	if (cpu->root)
+		table_put(cpu->root, HILPS_ROLE_USER_L1);
+	cpu->root = protecting() ? root : 0;
+}
+
+static bool switch_get(phys_t root, u16 asid)
+{
+	return !refuse_if(HILPS_RULE_HIDDEN, hw_is_inner_asid(asid)) &&
+	       (!root || table_get(root, HILPS_ROLE_USER_L1));
+}
+
+u64 call_switch_mm(u64 root, u64 asid, u64 a2, u64 a3)
+{
+	if (refuse_if(HILPS_RULE_CALL, asid > 0xffff || (root & ~GENMASK(47, PAGE_SHIFT))))
+		return 0;
+
+	if (!protecting() || switch_get(root, asid))
+		registers_load_root(root, asid);
+	return 0;
+}

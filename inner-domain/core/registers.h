@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef CORE_REGISTERS_H
+#define CORE_REGISTERS_H
+
+#include "base.h"
+
+void registers_lock_down(void);
+/* Load a root that this CPU already holds a reference to, or none if it is 0. */
+void registers_load_root(phys_t root, u16 asid);
+
+#endif /* CORE_REGISTERS_H */

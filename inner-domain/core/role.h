@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Changes of role, under kernel_lock. A data frame becomes a table or text by:
+ *
+ *   role_begin()	no new writable leaf can reach it
+ *   role_unalias()	nor can the linear map
+ *   role_flush()	nor can any TLB: only now are its contents stable
+ *   role_commit()
+ *
+ * role_cancel() undoes any of the first three. The way back is role_flush()
+ * once nothing uses the frame, and then role_drop().
+ */
+#ifndef CORE_ROLE_H
+#define CORE_ROLE_H
+
+#include "frame.h"
+
+struct role_change {
+	const struct bank *bank;
+	phys_t pa;
+	enum hilps_role role;
+	u64 *alias;		/* its writable entry in the linear map, or NULL */
+	u64 alias_desc;
+};
+
+bool role_begin(struct role_change *change, phys_t pa, enum hilps_role role);
+void role_unalias(const struct role_change *change);
+void role_flush(void);
+void role_commit(const struct role_change *change);
+void role_cancel(const struct role_change *change);
+
+void role_drop(phys_t pa, enum hilps_role role);
+void role_restore_alias(phys_t pa);
+
+#endif /* CORE_ROLE_H */

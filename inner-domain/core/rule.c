@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Refusals. */
+#include "rule.h"
+
+/* A reply holds the refusal if there is one, and else the first violation. */
+bool rule_broken(enum hilps_rule rule, bool may_audit)
+{
+	bool refuse = !may_audit || boot.mode == HILPS_MODE_ENFORCE;
+	struct cpu *cpu = this_cpu();
+
+	if (refuse || !cpu->reply.status) {
+		cpu->reply.status = rule | (refuse ? HILPS_REFUSED : HILPS_AUDITED);
+		cpu->reply.address = cpu->subject_address;
+		cpu->reply.value = cpu->subject_value;
+	}
+	return refuse;
+}
+
+/* Refuse a range that includes any of the inner domain's own frames. */
+bool rule_hides(phys_t pa, u64 size)
+{
+	return refuse_if(HILPS_RULE_GATE, range_overlaps(&boot.gate, pa, size)) ||
+	       refuse_if(HILPS_RULE_HIDDEN, range_overlaps(&boot.inner, pa, size));
+}

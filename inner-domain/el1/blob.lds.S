@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#include <hilps/boot.h>
+
+ENTRY(boot_entry)
+
+SECTIONS
+{
+	. = HILPS_INNER_BASE;
+	.text : {
+		*(.head)
+		ASSERT(. <= 0x1000, "the idmap covers only one page");
+		*(.text .text.*)
+	}
+	. = ALIGN(0x1000);
+	text_end_offset = . - HILPS_INNER_BASE;
+
+	.rodata : { *(.rodata .rodata.*) }
+	. = ALIGN(0x1000);
+	rodata_end_offset = . - HILPS_INNER_BASE;
+
+	/* It is stored here, but runs at HILPS_GATE. */
+	gate_offset = rodata_end_offset;
+	.gate : { *(.gate) }
+	gate_exit_va = ABSOLUTE(gate_exit) - ABSOLUTE(gate) + HILPS_GATE;
+
+	.data : { *(.data .data.*) }
+	.bss : { *(.bss .bss.*) }
+	. = ALIGN(0x1000);
+	end_offset = . - HILPS_INNER_BASE;
+
+	boot_offset = ABSOLUTE(boot) - HILPS_INNER_BASE;
+	boot_entry_offset = ABSOLUTE(boot_entry) - HILPS_INNER_BASE;
+	cpu_entry_offset = ABSOLUTE(cpu_entry) - HILPS_INNER_BASE;
+
+	/* Nothing relocates the blob. */
+	.unwanted : { *(.got .got.* .plt .iplt .igot.* .rela.*) }
+	ASSERT(SIZEOF(.unwanted) == 0, "the blob needs run-time relocation")
+
+	/DISCARD/ : { *(.comment .note.* .eh_frame) }
+}

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Bring the cores into the inner domain. */
+#include "el1.h"
+
+#define CHECK_OFFSET(type, field, offset) \
+	_Static_assert(offsetof(type, field) == (offset), "entry.S is out of step")
+
+CHECK_OFFSET(struct hilps_boot, tcr, BOOT_TCR);
+CHECK_OFFSET(struct hilps_boot, mair, BOOT_MAIR);
+CHECK_OFFSET(struct hilps_boot, sctlr, BOOT_SCTLR);
+CHECK_OFFSET(struct hilps_boot, root, BOOT_ROOT);
+CHECK_OFFSET(struct hilps_boot, empty_root, BOOT_EMPTY_ROOT);
+CHECK_OFFSET(struct hilps_boot, idmap_root, BOOT_IDMAP_ROOT);
+CHECK_OFFSET(struct el1_cpu, core.reply, CPU_REPLY);
+CHECK_OFFSET(struct el1_cpu, has_ssbs, CPU_HAS_SSBS);
+_Static_assert(CPU_OFFSET + sizeof(struct el1_cpu) == HILPS_CPU_SIZE, "bad CPU area");
+
+#define PFR1_SSBS(r)		(((r) >> 4) & 0xf)
+#define MMFR0_ASID_16(r)	(((r) >> 4) & 0xf)
+
+struct cpu_slot cpu_slots[CPU_HASH_SLOTS] __aligned(PAGE_SIZE);
+
+struct cpu *hw_cpu(unsigned int index)
+{
+	return (struct cpu *)(HILPS_CPU_AREA(index) + CPU_OFFSET);
+}
+
+/* The other half of find_cpu in entry.S. */
+static void add_cpu(unsigned int index)
+{
+	u64 key = boot.mpidr[index] | CPU_KEY_BITS;
+	struct cpu_slot *slot = &cpu_slots[(u32)(key * CPU_HASH_FACTOR) >> CPU_HASH_SHIFT];
+
+	while (slot->key)
+		slot++;
+	slot->key = key;
+	slot->cpu = (struct el1_cpu *)hw_cpu(index);
+}
+
+static void probe_cpu(void)
+{
+	struct el1_cpu *cpu = this_el1_cpu();
+
+	cpu->has_ssbs = PFR1_SSBS(read_sysreg(id_aa64pfr1_el1));
+	cpu->asid_mask = MMFR0_ASID_16(read_sysreg(id_aa64mmfr0_el1)) ? 0xffff : 0xff;
+}
+
+void el1_boot(void)
+{
+	for (unsigned int i = 0; i < boot.nr_cpus; i++)
+		add_cpu(i);
+	probe_cpu();
+	domain_init();
+	hw_set_gate(boot.tcr, 0);
+}
+
+/* Returns where the core enters the kernel. */
+u64 el1_cpu_started(void)
+{
+	u64 tcr = read_sysreg(tcr_el1);
+
+	/* It lacks a feature that the others share, and would never pass the gate. */
+	if (tcr != (boot.tcr ^ TCR_INNER_FLIP))
+		hw_stop(tcr);
+
+	probe_cpu();
+	domain_cpu_started();
+	this_cpu()->reply = (struct hilps_reply){ 0 };
+	return boot.cpu_start;
+}

@@ -1,0 +1,162 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The ways into the inner domain: from the gate, the loader and the firmware. */
+#include "asm.h"
+
+#define SSBS		s3_3_c4_c2_6
+#define TCR2_EL1	s3_0_c2_c0_3
+#define ID_AA64MMFR3	s3_0_c0_c7_3
+#define DAIF_ALL	0x3c0
+
+	/*
+	 * Find this core's struct el1_cpu from MPIDR, which the kernel cannot
+	 * change. Corrupts x10-x14.
+	 */
+	.macro	find_cpu, cpu
+	mrs	x10, mpidr_el1
+	orr	x10, x10, #CPU_KEY_BITS
+	movz	w11, #(CPU_HASH_FACTOR & 0xffff)
+	movk	w11, #(CPU_HASH_FACTOR >> 16), lsl #16
+	mul	w11, w10, w11
+	lsr	w11, w11, #CPU_HASH_SHIFT
+	adrp	x12, cpu_slots
+	add	x12, x12, x11, lsl #4
+1:	ldp	x14, \cpu, [x12], #16
+	cbz	x14, park
+	cmp	x14, x10
+	b.ne	1b
+	.endm
+
+	/*
+	 * Move to the stack of the CPU in x15, and save what the kernel gets
+	 * back. PAN and UAO stay as the kernel left them: they only bear on
+	 * memory that EL0 can reach, and on unprivileged loads and stores, and
+	 * the inner domain has neither.
+	 */
+	.macro	enter
+	ldr	w17, [x15, #CPU_HAS_SSBS]
+	cbz	w17, 1f
+	mrs	x17, SSBS
+	msr	SSBS, xzr
+1:	msr	spsel, #1
+	mov	x16, sp
+	mov	sp, x15
+	stp	x16, x18, [sp, #-48]!
+	stp	x9, x30, [sp, #16]
+	str	x17, [sp, #32]
+	mov	x18, x15
+	.endm
+
+	.section .head, "ax"
+	/* struct hilps_header */
+	.word	text_end_offset, rodata_end_offset, end_offset, gate_offset, boot_offset
+	.word	boot_entry_offset, cpu_entry_offset
+
+/*
+ * The loader calls this through the idmap, with DAIF masked. It returns like a
+ * call, on the private root and the outer TCR.
+ */
+	symbol	boot_entry
+	mov	x8, #0
+	b	1f
+
+/* Firmware starts every other core here, with the MMU off. */
+	symbol	cpu_entry
+	msr	daifset, #0xf
+	mov	x8, #1
+
+	/* No TTBR1 walk may succeed while the root and its shape disagree. */
+1:	adr_l	x0, boot
+	ldr	x1, [x0, #BOOT_EMPTY_ROOT]
+	ldr	x2, [x0, #BOOT_IDMAP_ROOT]
+	ldr	x3, [x0, #BOOT_ROOT]
+	ldr	x4, [x0, #BOOT_TCR]
+	ldr	x5, [x0, #BOOT_MAIR]
+	ldr	x6, [x0, #BOOT_SCTLR]
+	msr	ttbr1_el1, x1
+	isb
+
+	/* Permission indirection and overlays would redefine the descriptors. */
+	mrs	x7, ID_AA64MMFR3
+	tst	x7, #0xf
+	b.eq	2f
+	msr	TCR2_EL1, xzr
+
+	/* The inner TCR, but with 48 bits of TTBR0 for the idmap. */
+2:	movz	x7, #(TCR_INNER_FLIP & 0xffff)
+	movk	x7, #(TCR_INNER_FLIP >> 16), lsl #16
+	eor	x4, x4, x7
+	bic	x7, x4, #TCR_EPD0
+	bic	x7, x7, #TCR_T0SZ_MASK
+	orr	x7, x7, #(64 - 48)
+	orr	x2, x2, #(HILPS_INNER_ASID << 48)
+	msr	mair_el1, x5
+	msr	ttbr0_el1, x2
+	msr	tcr_el1, x7
+	isb
+	tlbi	vmalle1
+	dsb	nsh
+	msr	ttbr1_el1, x3
+	isb
+	msr	sctlr_el1, x6
+	isb
+	ic	iallu
+	dsb	nsh
+	isb
+	mov_va	x7, idmap_done
+	br	x7
+
+	.text
+idmap_done:
+	orr	x1, x1, #(HILPS_INNER_ASID << 48)
+	msr	ttbr0_el1, x1
+	isb
+	msr	tcr_el1, x4
+	mov_va	x7, HILPS_VECTORS(HILPS_VECTORS_PLAIN)
+	msr	vbar_el1, x7
+	isb
+	tlbi	vmalle1
+	dsb	nsh
+	isb
+	mov	x9, #DAIF_ALL
+	cbnz	x8, 2f
+
+	mov_va	x15, HILPS_CPU_AREA(0) + CPU_OFFSET
+	enter
+	bl	el1_boot
+	b	leave
+
+2:	find_cpu x15
+	enter
+	bl	el1_cpu_started
+	str	x0, [sp, #24]
+	b	leave
+
+/* From the gate. Of the kernel's registers, nothing is trusted. */
+	symbol	call_entry
+	find_cpu x15
+	enter
+	mov	x4, x8
+	bl	domain_call
+
+leave:
+	ldp	x0, x1, [x18, #CPU_REPLY]
+	ldp	x2, x3, [x18, #CPU_REPLY + 16]
+	ldr	w11, [x18, #CPU_HAS_SSBS]
+	ldr	x17, [sp, #32]
+	ldp	x9, x30, [sp, #16]
+	ldp	x16, x18, [sp]
+	mov	sp, x16
+	cbz	w11, 1f
+	msr	SSBS, x17
+
+	/* The gate overwrites x10 and x11. x16 and x17 hold the kernel's own. */
+1:	.irp	n, 4, 5, 6, 7, 8, 12, 13, 14, 15
+	mov	x\n, xzr
+	.endr
+	mov_va	x10, gate_exit_va
+	br	x10
+
+/* A core that the loader never heard of. */
+park:
+	wfi
+	b	park

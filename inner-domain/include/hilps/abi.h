@@ -1,0 +1,143 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Inner domain calls.
+ *
+ * Branch to HILPS_GATE with the call number in x8, the arguments in x0-x3 and
+ * the return address in x30. A struct hilps_reply comes back in x0-x3, and
+ * x4-x17 and the flags are lost. Lists and data travel in the calling CPU's
+ * argument page. All addresses are physical.
+ */
+#ifndef HILPS_ABI_H
+#define HILPS_ABI_H
+
+#include "types.h"
+
+/* Slot 4 of the private root at T1SZ=19, and slot 196 at T1SZ=17. */
+#define HILPS_GATE		HILPS_U64(0xffffe20000000000)
+/* Slot 128 at T1SZ=17, and out of range at T1SZ=19. */
+#define HILPS_INNER_BASE	HILPS_U64(0xffffc00000000000)
+#define HILPS_OUTER_T1SZ	19
+#define HILPS_INNER_T1SZ	17
+
+/* Below 256, since some cores have only 8 bits of ASID. */
+#define HILPS_INNER_ASID	1
+
+/* The values that VBAR_EL1 may hold: one table for each Spectre-BHB remedy. */
+#define HILPS_VECTORS(n)	(HILPS_GATE + 0x1000 + 0x800 * (n))
+#define HILPS_VECTORS_PLAIN	0
+#define HILPS_VECTORS_LOOP	1
+#define HILPS_VECTORS_FIRMWARE	2
+#define HILPS_VECTORS_CLEARBHB	3
+#define HILPS_NR_VECTORS	4
+#define HILPS_GATE_SIZE		(0x1000 + 0x800 * HILPS_NR_VECTORS)
+
+/* Limits on the work in one call, which runs with interrupts off. */
+#define HILPS_MAX_BATCH		16
+#define HILPS_MAX_PATCH		512
+
+/* Numbers that assembly needs. */
+#define __HILPS_CALL_STOP		1
+#define __HILPS_CALL_SET_REGISTER	2
+#define __HILPS_REG_SCTLR		0
+
+#ifndef __ASSEMBLY__
+
+/*
+ * null()			Nothing.
+ * stop(tcr)			Stop this core for good.
+ * set_register(reg, value)	Write an enum hilps_reg.
+ * switch_mm(root, asid)	Load a user root, or no root if it is 0.
+ * set_entry(entry, new)	Store a descriptor. Returns the old one.
+ * cmpxchg_entry(entry, new, old)
+ *				The same, if the entry still holds @old.
+ * claim_tables(count, role)	Turn the frames listed in the argument page
+ *				into empty tables, read-only in the linear map.
+ * release_tables(count)	Give back empty, unused tables. The caller
+ *				flushes the read-only aliases from its TLBs.
+ * patch_text(address, size)	Copy whole instructions from the argument page
+ *				into one frame of text.
+ * read_stat(index)		Returns a counter: the calls, then the rules.
+ * lock_down(tcr, bhb_loops)	Adopt the kernel's tables, and start to check.
+ *				All other cores must wait with DAIF masked, and
+ *				then make a call to pick up the new TCR.
+ *
+ * The calls from lock_down on are for boot only, and it closes them.
+ */
+#define HILPS_CALLS(X)				\
+	X(NULL,		  null)			\
+	X(STOP,		  stop)			\
+	X(SET_REGISTER,	  set_register)		\
+	X(SWITCH_MM,	  switch_mm)		\
+	X(SET_ENTRY,	  set_entry)		\
+	X(CMPXCHG_ENTRY,  cmpxchg_entry)	\
+	X(CLAIM_TABLES,	  claim_tables)		\
+	X(RELEASE_TABLES, release_tables)	\
+	X(PATCH_TEXT,	  patch_text)		\
+	X(READ_STAT,	  read_stat)		\
+	X(LOCK_DOWN,	  lock_down)
+
+/* "call" is an unknown call or a malformed argument. */
+#define HILPS_RULES(X)				\
+	X(CALL,		call)			\
+	X(HIDDEN,	hidden)			\
+	X(TABLES,	tables)			\
+	X(FRAMES,	frames)			\
+	X(TEXT,		text)			\
+	X(GATE,		gate)			\
+	X(REGISTERS,	registers)		\
+	X(STALE,	stale)
+
+#define __HILPS_CALL(id, name)	HILPS_CALL_##id,
+#define __HILPS_RULE(id, name)	HILPS_RULE_##id,
+
+enum hilps_call { HILPS_CALLS(__HILPS_CALL) HILPS_NR_CALLS };
+enum hilps_rule { HILPS_RULES(__HILPS_RULE) HILPS_NR_RULES };
+
+#define HILPS_FIRST_BOOT_CALL	HILPS_CALL_LOCK_DOWN
+#define HILPS_NR_STATS		(HILPS_NR_CALLS + HILPS_NR_RULES)
+
+enum hilps_reg {
+	HILPS_REG_SCTLR,
+	HILPS_REG_MAIR,
+	HILPS_REG_VBAR,
+	HILPS_REG_TCR,
+	HILPS_REG_TTBR0,
+	HILPS_REG_TTBR1,
+	HILPS_REG_TCR2,
+	HILPS_REG_PIR,
+	HILPS_REG_POR,
+	HILPS_NR_REGS
+};
+
+/* What a frame of RAM is used for. A table's role names its level. */
+enum hilps_role {
+	HILPS_ROLE_DATA,
+	HILPS_ROLE_TEXT,
+	HILPS_ROLE_CHANGING,
+	HILPS_ROLE_USER_L1 = 4 + 1,
+	HILPS_ROLE_USER_L2,
+	HILPS_ROLE_USER_L3,
+	HILPS_ROLE_KERNEL_L1 = 8 + 1,
+	HILPS_ROLE_KERNEL_L2,
+	HILPS_ROLE_KERNEL_L3,
+	HILPS_NR_ROLES
+};
+
+/* A status is 0, or one of these with an enum hilps_rule in its low byte. */
+#define HILPS_REFUSED		0x100	/* and nothing has changed */
+#define HILPS_AUDITED		0x200	/* but audit mode carried it out */
+#define HILPS_STATUS_RULE(s)	((s) & 0xff)
+
+struct hilps_reply {
+	u64 status;
+	u64 result;
+	u64 address;		/* what broke the rule, if status is not 0 */
+	u64 value;
+};
+
+_Static_assert(HILPS_CALL_STOP == __HILPS_CALL_STOP &&
+	       HILPS_CALL_SET_REGISTER == __HILPS_CALL_SET_REGISTER &&
+	       HILPS_REG_SCTLR == __HILPS_REG_SCTLR, "assembly is out of step");
+
+#endif /* __ASSEMBLY__ */
+#endif /* HILPS_ABI_H */

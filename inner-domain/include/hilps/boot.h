@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * What the loader and the blob agree on. The loader is trusted: it runs before
+ * lock-down, and nothing here is checked.
+ */
+#ifndef HILPS_BOOT_H
+#define HILPS_BOOT_H
+
+#include "abi.h"
+
+#define HILPS_MAX_CPUS		256
+#define HILPS_MAX_RAM		64
+#define HILPS_MAX_DEVICES	1024
+
+/* The inner address space. The blob is linked at its start. */
+#define HILPS_CONSOLE_PAGE	(HILPS_INNER_BASE + 0x08000000)
+#define HILPS_CPU_SIZE		0x2000
+#define HILPS_CPU_AREA(n)	(HILPS_INNER_BASE + 0x10000000 + 2 * HILPS_CPU_SIZE * (n))
+#define HILPS_WINDOW		(HILPS_INNER_BASE + HILPS_U64(0x4000000000))
+
+#ifndef __ASSEMBLY__
+
+/* The first bytes of the blob. All are offsets from its start. */
+struct hilps_header {
+	u32 text_end;
+	u32 rodata_end;
+	u32 end;		/* of .bss, which the loader clears */
+	u32 gate;		/* HILPS_GATE_SIZE bytes, to map at HILPS_GATE */
+	u32 boot;		/* a struct hilps_boot, to fill in */
+	u32 boot_entry;		/* a function, to call once through the idmap */
+	u32 cpu_entry;		/* where firmware starts a core, MMU off */
+};
+
+enum hilps_mode {
+	HILPS_MODE_ENFORCE,
+	HILPS_MODE_AUDIT,
+	HILPS_MODE_OFF,
+};
+
+struct hilps_range {
+	u64 start;
+	u64 end;
+};
+
+struct hilps_boot {
+	/* Read with the MMU off. */
+	u64 tcr;		/* the outer value */
+	u64 mair;
+	u64 sctlr;
+	u64 root;		/* the private root */
+	u64 empty_root;
+	u64 idmap_root;		/* 48 bits; maps the blob's first page */
+
+	u64 mode;		/* an enum hilps_mode */
+	u64 flush_on_exit;	/* the "tlbi" switch mode */
+
+	struct hilps_range inner;
+	struct hilps_range gate;	/* within @inner */
+	u64 records;		/* within @inner: hilps_records_size() of each bank, zeroed */
+	u64 window_offset;	/* RAM in the inner space, less its physical address */
+
+	u64 kernel_root;	/* a level-1 table */
+	u64 linear_offset;	/* RAM in the linear map, less its physical address */
+	u64 arg_pages;		/* one for each CPU, in the kernel's memory */
+	u64 cpu_start;		/* where a core that firmware starts enters the kernel */
+	u64 handlers[HILPS_NR_VECTORS][16];	/* where each vector goes on */
+
+	u64 console;		/* a UART's transmit register in HILPS_CONSOLE_PAGE, or 0 */
+	u64 console_width;	/* in bytes */
+
+	u64 nr_cpus;
+	u64 nr_ram;
+	u64 nr_devices;
+	u64 mpidr[HILPS_MAX_CPUS];	/* the boot CPU first */
+	/* Page aligned and sorted. No two ranges of one list touch. */
+	struct hilps_range ram[HILPS_MAX_RAM];
+	struct hilps_range devices[HILPS_MAX_DEVICES];
+};
+
+/* 12 bytes for each frame, and less than one more for the larger spans. */
+static inline u64 hilps_records_size(const struct hilps_range *bank)
+{
+	return ((bank->end - bank->start) >> 12) * 13 + 128;
+}
+
+#endif /* __ASSEMBLY__ */
+#endif /* HILPS_BOOT_H */

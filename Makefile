@@ -1,0 +1,49 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# An index of targets. tools/harness does the work; see docs/building.md.
+
+VARIABLES := LINUX KERNEL_SRC VA HILPS FRAGMENT CPU SMP MEM MACHINE APPEND \
+	     QEMU_ARGS SHARE CMD TIMEOUT M FORCE
+
+# Hand each value over unexpanded, and under a name that Kbuild does not know.
+$(foreach v,$(VARIABLES),$(eval export HARNESS_$v := $$(value $v)))
+unexport $(VARIABLES)
+MAKEOVERRIDES :=
+
+HARNESS := exec tools/harness/launch
+
+.PHONY: help build run modules test test-matrix lint edit refresh clean
+.NOTPARALLEL:
+MAKEFLAGS += --no-print-directory
+
+help:		## list the targets and variables
+	@echo 'Targets:'
+	@awk -F ':.*## ' '/^[a-z-]+:/ { printf "  %-13s%s\n", $$1, $$2 }' Makefile
+	@echo 'Variables (see docs/building.md):'
+	@echo '$(VARIABLES)' | fold -sw 70 | sed 's/^/  /'
+
+build:		## build the kernel and the root file system
+	@$(HARNESS) build
+
+run:		## boot to a root shell, or run CMD='...' and power off
+	@$(HARNESS) run
+
+modules:	## build the out-of-tree module in M=DIR
+	@$(HARNESS) modules
+
+test:		## run the host tests, then the tests in QEMU
+	@$(HARNESS) test
+
+test-matrix:	## run the longer set of machines and configurations
+	@$(HARNESS) test-matrix
+
+lint:		## check the patches, C, Python and shell
+	@$(HARNESS) lint
+
+edit:		## prepare the patched tree for quilt, and name it
+	@$(HARNESS) edit
+
+refresh:	## write that tree's changes back to patches/
+	@$(HARNESS) refresh
+
+clean:		## remove build/; downloads and ccache stay
+	@$(HARNESS) clean

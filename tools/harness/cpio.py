@@ -1,0 +1,60 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Write initramfs archives. The kernel unpacks any number of them laid end to end."""
+
+import os
+import stat
+from pathlib import Path, PurePosixPath
+
+from .steps import Error
+
+
+class Archive:
+    """A "newc" archive in which root owns everything."""
+
+    def __init__(self) -> None:
+        self._entries: dict[str, tuple[int, bytes]] = {}
+
+    def add(self, name: str, mode: int, content: bytes = b"") -> None:
+        for parent in reversed(PurePosixPath(name).parents[:-1]):
+            self._entries.setdefault(str(parent), (stat.S_IFDIR | 0o755, b""))
+        self._entries[name] = (mode, content)
+
+    def add_file(self, name: str, content: bytes, permissions: int = 0o644) -> None:
+        self.add(name, stat.S_IFREG | permissions, content)
+
+    def add_link(self, name: str, target: str) -> None:
+        self.add(name, stat.S_IFLNK | 0o777, os.fsencode(target))
+
+    def add_folder(self, name: str) -> None:
+        self.add(name, stat.S_IFDIR | 0o755)
+
+    def add_tree(self, name: str, folder: Path) -> None:
+        """Copy a folder. A link to a file outside it becomes that file."""
+        self.add_folder(name)
+        for path in sorted(folder.rglob("*")):
+            inside = f"{name}/{path.relative_to(folder)}"
+            leaves = path.is_file() and not path.resolve().is_relative_to(folder.resolve())
+            if path.is_symlink() and not leaves:
+                self.add_link(inside, os.readlink(path))
+            elif path.is_dir():
+                self.add_folder(inside)
+            elif path.is_file():
+                self.add_file(inside, path.read_bytes(), stat.S_IMODE(path.stat().st_mode))
+
+    def __bytes__(self) -> bytes:
+        entries = [*self._entries.items(), ("TRAILER!!!", (0, b""))]
+        return b"".join(_record(name, mode, content) for name, (mode, content) in entries)
+
+
+def _record(name: str, mode: int, content: bytes) -> bytes:
+    if len(content) >> 32:
+        raise Error(f"/{name} is too large for an initramfs")
+    path = os.fsencode(name) + b"\0"
+    # inode, mode, uid, gid, links, time, size, four device numbers, name size, checksum
+    fields = (0, mode, 0, 0, 1, 0, len(content), 0, 0, 0, 0, len(path), 0)
+    header = b"070701" + b"".join(b"%08x" % field for field in fields)
+    return _padded(header + path) + _padded(content)
+
+
+def _padded(data: bytes) -> bytes:
+    return data + bytes(-len(data) % 4)

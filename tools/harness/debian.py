@@ -1,0 +1,58 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Unpack Debian's arm64 packages, with an apt state of their own and without root."""
+
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from . import host
+from .steps import capture, step
+
+
+def suite() -> str:
+    """Choose a release whose glibc runs what the host's cross compiler links."""
+    version = (os.confstr("CS_GNU_LIBC_VERSION") or "").rpartition(".")[2]
+    return "bookworm" if version.isdigit() and int(version) <= 36 else "trixie"
+
+
+@contextmanager
+def unpacked(title: str, packages: list[str]) -> Iterator[Path]:
+    """Yield a temporary root that holds these packages and their dependencies."""
+    host.need(host.DOWNLOAD_PACKAGES)
+    # apt cannot take every character that the cache's path may have.
+    with tempfile.TemporaryDirectory(prefix="hilps-") as scratch:
+        root = Path(scratch, "root")
+        options = [
+            "--mode=chrootless",
+            "--variant=extract",
+            "--skip=check/chrootless,check/qemu",
+            "--architectures=arm64",
+            "--components=main,non-free",
+            f"--keyring={host.DEBIAN_KEYRING}",
+            f"--include={','.join(packages)}",
+            *(f"--aptopt={line}" for line in _host_transport_options()),
+        ]
+        step(title, ["mmdebstrap", *options, suite(), root, *_host_mirrors()])
+        yield root
+
+
+def _host_transport_options() -> list[str]:
+    lines = capture(["apt-config", "dump"]).splitlines()
+    return [line for line in lines if re.match(r"Acquire::(https?::|Check-)", line)]
+
+
+def _host_mirrors() -> list[str]:
+    """Return the host's sources for the suite, or none to leave the choice to mmdebstrap."""
+    if not shutil.which("apt-get"):
+        return []
+    targets = ["apt-get", "indextargets", "--format", "$(CODENAME) $(REPO_URI)"]
+    lines = capture([*targets, "Origin: Debian"]).splitlines()
+    mirrors = dict(line.split(" ", 1) for line in lines if " " in line)
+    wanted = (suite(), f"{suite()}-security")
+    if not all(name in mirrors for name in wanted):
+        return []
+    return [f"deb {mirrors[name]} {name} main non-free" for name in wanted]

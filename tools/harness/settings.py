@@ -1,0 +1,110 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""The make variables, checked: what to build, and the machine to run it on."""
+
+import os
+import re
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+
+from .paths import PATCHES
+from .steps import Error
+
+DEFAULT_LINUX = "6.12"
+DEFAULT_TIMEOUT = 300
+MIN_MEM_MIB = 128
+
+
+def variable(name: str, default: str = "") -> str:
+    """Return a make variable, as the Makefile hands it over."""
+    return os.environ.get(f"HARNESS_{name}") or default
+
+
+def path_variable(name: str) -> Path | None:
+    value = variable(name)
+    return Path(os.path.expanduser(value)).resolve() if value else None
+
+
+def flag_variable(name: str, default: str) -> bool:
+    value = variable(name, default)
+    require(value in ("y", "n"), name, value, "must be y or n")
+    return value == "y"
+
+
+def number_variable(name: str, default: int) -> int:
+    value = variable(name, str(default))
+    require(re.fullmatch("[1-9][0-9]{0,8}", value), name, value, "must be a positive integer")
+    return int(value)
+
+
+def require(condition: object, name: str, value: object, complaint: str) -> None:
+    if not condition:
+        raise Error(f"{name}={value}: {complaint}")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What to build. Each field is the make variable of the same name."""
+
+    linux: str = DEFAULT_LINUX
+    kernel_src: Path | None = None
+    va: int = 39
+    hilps: bool = True
+    fragment: Path | None = None
+
+    def __post_init__(self) -> None:
+        known = sorted({DEFAULT_LINUX, *(p.parent.name for p in PATCHES.glob("*/series"))})
+        require(self.linux in known, "LINUX", self.linux, f"supported: {', '.join(known)}")
+        require(self.va == 39, "VA", self.va, "only 39 is supported")
+        if self.kernel_src:
+            require(self.kernel_src.exists(), "KERNEL_SRC", self.kernel_src, "does not exist")
+        if self.fragment:
+            require(self.fragment.is_file(), "FRAGMENT", self.fragment, "is not a file")
+
+    @classmethod
+    def from_make(cls) -> "Settings":
+        return cls(
+            linux=variable("LINUX", cls.linux),
+            kernel_src=path_variable("KERNEL_SRC"),
+            va=number_variable("VA", cls.va),
+            hilps=flag_variable("HILPS", "y"),
+            fragment=path_variable("FRAGMENT"),
+        )
+
+
+@dataclass(frozen=True)
+class Machine:
+    """How to run it. Each field is the make variable of the same name."""
+
+    cpu: str = "max"
+    smp: int = 4
+    mem: str = "512M"
+    machine: str = ""
+    append: str = ""
+    qemu_args: tuple[str, ...] = ()
+    share: Path | None = None
+
+    def __post_init__(self) -> None:
+        size = re.fullmatch("([0-9]+)([MG]?)", self.mem, re.IGNORECASE)
+        if not size:
+            raise Error(f"MEM={self.mem}: must be a size such as 512M or 8G")
+        mib = int(size[1]) * (1024 if size[2].upper() == "G" else 1)
+        require(mib >= MIN_MEM_MIB, "MEM", self.mem, f"must be at least {MIN_MEM_MIB}M")
+        if self.share:
+            require(self.share.is_dir(), "SHARE", self.share, "is not a directory")
+
+    @classmethod
+    def from_make(cls) -> "Machine":
+        try:
+            qemu_args = tuple(shlex.split(variable("QEMU_ARGS")))
+        except ValueError as error:
+            raise Error(f"QEMU_ARGS={variable('QEMU_ARGS')}: {error}") from None
+        return cls(
+            cpu=variable("CPU", cls.cpu),
+            smp=number_variable("SMP", cls.smp),
+            mem=variable("MEM", cls.mem),
+            machine=variable("MACHINE"),
+            append=variable("APPEND"),
+            qemu_args=qemu_args,
+            share=path_variable("SHARE"),
+        )

@@ -1,0 +1,56 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Pristine kernel source: Debian's tarball, or the user's tarball or tree."""
+
+import re
+import shutil
+import tarfile
+from pathlib import Path
+
+from . import debian
+from .files import read_or_empty, staged
+from .paths import CACHE
+from .settings import Settings, require
+from .steps import lock, step
+
+
+def locate(settings: Settings) -> Path:
+    """Return the tarball or tree to build from, downloading it if need be."""
+    origin = settings.kernel_src
+    if not origin:
+        return _download(f"linux-source-{settings.linux}")
+    if origin.is_dir():
+        check_version(origin, origin, settings.linux)
+    else:
+        require(tarfile.is_tarfile(origin), "KERNEL_SRC", origin, "is not a tarball or a tree")
+    return origin
+
+
+def _download(package: str) -> Path:
+    folder, name = CACHE / package, f"{package}.tar.xz"
+    with lock(folder):
+        if not folder.exists():
+            title = f"Downloading {package}"
+            with debian.unpacked(title, [package]) as root, staged(folder) as partial:
+                shutil.move(root / "usr/src" / name, partial / name)
+    return folder / name
+
+
+def check_version(tree: Path, origin: Path, linux: str) -> None:
+    makefile = read_or_empty(tree / "Makefile").decode(errors="replace")
+    found = ".".join(re.findall(r"^(?:VERSION|PATCHLEVEL) = (\d+)$", makefile, re.MULTILINE))
+    require(found, "KERNEL_SRC", origin, "holds no kernel source")
+    require(found == linux, "KERNEL_SRC", origin, f"is Linux {found}, not {linux}")
+
+
+def unpack(origin: Path, tree: Path) -> None:
+    """Make a new, private and writable copy of the source."""
+    tree.mkdir()
+    if not origin.is_dir():
+        options = ["--strip-components=1", "--no-same-owner"]
+        step("Unpacking the kernel source", ["tar", "-xf", origin, "-C", tree, *options])
+        return
+    # Without these, Kbuild accepts a tree that was built in, and quilt starts afresh.
+    unwanted = (".git", ".pc", "patches", ".config", "include/config", "include/generated")
+    options = [f"--exclude=/{name}" for name in (*unwanted, "arch/*/include/generated")]
+    options += ["--exclude=*.o", "--exclude=.*.cmd", "--chmod=u+w"]
+    step("Copying the kernel source", ["rsync", "-rlpt", *options, f"{origin}/", tree])

@@ -67,7 +67,7 @@ class Console:
         for crash, start in _FATAL.items():
             if text.startswith(start):
                 self.crash = self.crash or crash
-        if level < QUIET_LEVEL:
+        if level < QUIET_LEVEL and text != "reboot: Power down":
             self._on_alert(message + b"\n")
 
     def _take_text(self, text: bytes) -> None:

@@ -21,7 +21,7 @@ from .settings import DEFAULT_TIMEOUT, Machine
 from .steps import Error, tail
 
 CRASH_REPORT_SECONDS = 2
-SCRIPTED_SHELL = "exec sh </dev/console"
+SCRIPTED_SHELL = "exec sh /dev/console"
 
 
 @dataclass(frozen=True)

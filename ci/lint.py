@@ -1,0 +1,117 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""`make lint`: every linter on every file of ours. Each check returns its complaints."""
+
+import re
+import subprocess
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from harness import Error, Settings, host, links, quilt
+from harness.files import read_or_empty, walk
+from harness.kernel import Kernel, environment
+from harness.paths import BUILD, INNER_DOMAIN, PATCHES, ROOT
+from harness.steps import Command, lock, say, step
+
+FOLDERS = (".ci", "benchmarks", "buildroot-external", "ci", "inner-domain", "patches", "tools")
+DIAGNOSTIC = re.compile(r"^(\S+?):\d+:\d+: (?:warning|error): .*", re.MULTILINE)
+
+
+def our_files(suffixes: tuple[str, ...], interpreter: str = "(?!)") -> list[str]:
+    """Find files by their suffix or by their #! line."""
+    names = [f"{folder}/{name}" for folder in FOLDERS for name in walk(ROOT / folder)]
+    shebang = re.compile(rf"#!.*\b{interpreter}\b".encode())
+    return [n for n in names if n.endswith(suffixes) or shebang.match(read_or_empty(ROOT / n))]
+
+
+def complaints(command: Command) -> str:
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, errors="replace")
+    return (done.stdout + done.stderr or f"{command[0]} failed") if done.returncode else ""
+
+
+def patched_kernel() -> Kernel:
+    return Kernel(replace(Settings.from_make(), hilps=True))
+
+
+def ruff() -> str:
+    files, tool = our_files((".py",), "python3"), [sys.executable, "-m", "ruff"]
+    return complaints([*tool, "check", *files]) + complaints([*tool, "format", "--diff", *files])
+
+
+def mypy() -> str:
+    files = [name for name in our_files((".py",)) if "/tests/" not in name]
+    return complaints([sys.executable, "-m", "mypy", *files])
+
+
+def shellcheck() -> str:
+    return complaints(["shellcheck", *our_files((".sh",), "(ba)?sh")])
+
+
+def checkpatch() -> str:
+    kernel = patched_kernel()
+    script = kernel.tree.src / "scripts/checkpatch.pl"
+    patches, sources = our_files((".patch",)), our_files((".c", ".h", ".S"))
+    with kernel.locked():
+        found = complaints([script, *patches]) if patches else ""
+        return found + (complaints([script, "--file", *sources]) if sources else "")
+
+
+def refreshed() -> str:
+    """Refreshing changes no patch, but for where in the file its hunks are."""
+
+    def hunks(patch: Path) -> bytes:
+        return re.sub(rb"(?m)^@@ -\d+(\S*) \+\d+(\S*) @@.*", rb"@@ \1 \2", patch.read_bytes())
+
+    kernel = patched_kernel()
+    series = PATCHES / kernel.settings.linux
+    with kernel.locked(), tempfile.TemporaryDirectory() as scratch:
+        kernel.tree.rehearse(series, Path(scratch))
+        quilt.refresh_all(Path(scratch))
+        names = quilt.series(series)
+        stale = [n for n in names if hunks(series / n) != hunks(Path(scratch, "patches", n))]
+    unlisted = [patch.name for patch in series.glob("*.patch") if patch.name not in names]
+    found = [f"{name} changes when refreshed; run 'make refresh'" for name in stale]
+    return "\n".join(found + [f"{name} is not in the series" for name in unlisted])
+
+
+def sparse_inner_domain() -> str:
+    output = BUILD / "sparse"
+    output.mkdir(parents=True, exist_ok=True)
+    variables = [f"O={output}", f"CROSS_COMPILE={host.CROSS_COMPILE}"]
+    command = ["make", "-C", str(INNER_DOMAIN), *variables, "sparse"]
+    with lock(output):
+        log = step("Running sparse on the inner domain", command, host.make_environment())
+    return "\n".join(match[0] for match in DIAGNOSTIC.finditer(log))
+
+
+def sparse_kernel() -> str:
+    """Only our files count: the kernel's headers need a newer sparse than some hosts have."""
+    kernel, ours = patched_kernel(), set(links.project_files().values())
+    with kernel.locked():
+        kernel.build()
+        command = kernel.command("C=2", f"{links.GLUE}/")
+        log = step("Running sparse on the kernel's side", command, environment())
+    if not re.search(r"^ +CHECK +\S*hilps", log, re.MULTILINE):
+        return f"Kbuild did not run sparse:\n{log}"
+    found = {m[0] for m in DIAGNOSTIC.finditer(log) if (kernel.objects / m[1]).resolve() in ours}
+    return "\n".join(sorted(found))
+
+
+def main() -> int:
+    failed = []
+    checks = (ruff, mypy, shellcheck, checkpatch, refreshed, sparse_inner_domain, sparse_kernel)
+    for check in checks:
+        try:
+            found = check()
+        except Error as error:
+            found = str(error)
+        say(f"{check.__name__}: FAILED\n{found.rstrip()}" if found else f"{check.__name__}: ok")
+        if found:
+            failed.append(check.__name__)
+    say(f"lint failed: {', '.join(failed)}" if failed else "lint passed")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

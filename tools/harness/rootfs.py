@@ -10,8 +10,9 @@ from .files import digest, write_atomically
 from .paths import CACHE
 from .steps import Error, capture, lock
 
-PACKAGES = ["busybox-static", "libc6", "lmbench", "stress-ng"]
-PROGRAMS = ("bin/busybox", "bin/stress-ng", "lib/lmbench/bin/*")
+PACKAGES = ["busybox-static", "coreutils", "libc6", "lmbench", "stress-ng"]
+# The kselftest runner needs a timeout with more options than BusyBox's.
+PROGRAMS = ("bin/busybox", "bin/stress-ng", "bin/timeout", "lib/lmbench/bin/*")
 # For programs that the user brings. glibc loads libgcc_s without naming it.
 LIBRARIES = (
     "libc.so.6",

@@ -19,6 +19,8 @@ Command = Sequence[str | Path]
 
 PROGRESS_SECONDS = 20
 TAIL_LINES = 40
+# A parallel build goes on printing these long after the error.
+KBUILD_PROGRESS = re.compile(r"^  [A-Z]{2,}( \[M\])? +\S+\n", re.MULTILINE)
 
 
 class Error(Exception):
@@ -61,7 +63,8 @@ def step(title: str, command: Command, env: Mapping[str, str] | None = None) -> 
         _end_group(process)
     output = log.read_text(errors="replace")
     if process.returncode:
-        raise Error(f"{title} failed:\n{tail(output)}\nThe whole log is {log}")
+        messages = KBUILD_PROGRESS.sub("", output)
+        raise Error(f"{title} failed:\n{tail(messages)}\nThe whole log is {log}")
     return output
 
 

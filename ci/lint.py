@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 from harness import Error, Settings, host, links, quilt
@@ -15,6 +16,8 @@ from harness.paths import BUILD, INNER_DOMAIN, PATCHES, ROOT
 from harness.steps import Command, lock, say, step
 
 FOLDERS = (".ci", "benchmarks", "buildroot-external", "ci", "inner-domain", "patches", "tools")
+# Advice to use what freestanding code and user programs do not have
+NEEDS_KERNEL_HEADERS = "BIT_MACRO,CAMELCASE,NR_CPUS,PREFER_DEFINED_ATTRIBUTE_MACRO,VOLATILE"
 DIAGNOSTIC = re.compile(r"^(\S+?):\d+:\d+: (?:warning|error): .*", re.MULTILINE)
 
 
@@ -48,13 +51,24 @@ def shellcheck() -> str:
     return complaints(["shellcheck", *our_files((".sh",), "(ba)?sh")])
 
 
+def checkpatch_options(name: str) -> tuple[str, ...]:
+    if name.endswith(".patch"):
+        return ()
+    options = ["--file"]
+    if not name.startswith("patches/files/arch/"):
+        options.append(f"--ignore={NEEDS_KERNEL_HEADERS}")
+    if name.endswith((".S", "/asm.h")):
+        options.append("--ignore=SPACING")  # assembler macros, read as if they were C
+    return tuple(options)
+
+
 def checkpatch() -> str:
     kernel = patched_kernel()
     script = kernel.tree.src / "scripts/checkpatch.pl"
-    patches, sources = our_files((".patch",)), our_files((".c", ".h", ".S"))
+    files = sorted(our_files((".patch", ".c", ".h", ".S")), key=checkpatch_options)
     with kernel.locked():
-        found = complaints([script, *patches]) if patches else ""
-        return found + (complaints([script, "--file", *sources]) if sources else "")
+        groups = groupby(files, checkpatch_options)
+        return "".join(complaints([script, *options, *names]) for options, names in groups)
 
 
 def refreshed() -> str:

@@ -106,7 +106,7 @@ def sparse_kernel() -> str:
         kernel.build()
         command = kernel.command("C=2", f"{links.GLUE}/")
         log = step("Running sparse on the kernel's side", command, environment())
-    if not re.search(r"^ +CHECK +\S*hilps", log, re.MULTILINE):
+    if not re.search(rf"^ +CHECK +\S*{links.GLUE}/", log, re.MULTILINE):
         return f"Kbuild did not run sparse:\n{log}"
     found = {m[0] for m in DIAGNOSTIC.finditer(log) if (kernel.objects / m[1]).resolve() in ours}
     return "\n".join(sorted(found))

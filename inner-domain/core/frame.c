@@ -87,7 +87,8 @@ struct frame *frame_lock(phys_t pa, enum hilps_role role)
 			hw_relax();
 			continue;
 		}
-		if (READ_ONCE(frame->role) == role)
+		/* A claim takes no frame lock, so only this orders us after its wipe. */
+		if (__atomic_load_n(&frame->role, __ATOMIC_ACQUIRE) == role)
 			return frame;
 		unlock(&frame->lock);
 	}

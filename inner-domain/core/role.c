@@ -98,7 +98,9 @@ void role_flush(void)
 void role_commit(const struct role_change *change)
 {
 	hw_publish();
-	WRITE_ONCE(bank_frame(change->bank, change->pa)->role, change->role);
+	/* Pairs with the acquire in frame_lock(). */
+	__atomic_store_n(&bank_frame(change->bank, change->pa)->role, change->role,
+			 __ATOMIC_RELEASE);
 }
 
 /* CHANGING -> DATA, with the alias as it was. */

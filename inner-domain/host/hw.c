@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* core/hw.h on the fake machine, and the loader's part of the boot. */
+#include <sched.h>
+#include <setjmp.h>
+
+#include "../core/hw.h"
+#include "machine.h"
+
+static struct cpu cpus[NR_CPUS];
+static _Thread_local int current;
+static _Thread_local jmp_buf stopped;
+
+/* Each access to the hardware is a chance for another CPU to get in between. */
+static void preempt(void)
+{
+	if (machine.racing)
+		sched_yield();
+}
+
+struct cpu *this_cpu(void)
+{
+	return &cpus[current];
+}
+
+struct cpu *hw_cpu(unsigned int index)
+{
+	return &cpus[index];
+}
+
+void hw_relax(void)
+{
+	if (!machine.racing)
+		fail("deadlock: the only running CPU waits for a lock");
+	preempt();
+}
+
+void hw_publish(void)
+{
+	preempt();
+	machine_observe();
+}
+
+void hw_flush_tlbs(void)
+{
+	preempt();
+	machine_flush_tlbs();
+}
+
+void hw_flush_icaches(void)
+{
+	preempt();
+	machine_flush_icaches();
+}
+
+void hw_flush_dcache(const void *start, u64 size)
+{
+	preempt();
+	machine_flush_dcache((u64)start - boot.window_offset, size);
+}
+
+u64 hw_read_register(enum hilps_reg reg)
+{
+	return machine.cpus[current].regs[reg];
+}
+
+void hw_write_register(enum hilps_reg reg, u64 value)
+{
+	machine.cpus[current].regs[reg] = value;
+}
+
+bool hw_is_inner_asid(u16 asid)
+{
+	return (asid & machine.asid_mask) == HILPS_INNER_ASID;
+}
+
+void hw_switch_mm(phys_t root, u16 asid)
+{
+	preempt();
+	machine.cpus[current].root = root;
+	machine.cpus[current].asid = asid;
+}
+
+void hw_set_gate(u64 tcr, u64 bhb_loops)
+{
+	machine.gate_updates++;
+	machine.gate_tcr = tcr;
+}
+
+void hw_stop(u64 tcr)
+{
+	longjmp(stopped, 1);
+}
+
+struct hilps_reply machine_call(int cpu, u64 nr, const u64 *args)
+{
+	current = cpu;
+	if (setjmp(stopped))
+		return (struct hilps_reply){ .status = STATUS_STOPPED };
+
+	domain_call(args[0], args[1], args[2], args[3], nr);
+	return this_cpu()->reply;
+}
+
+static void reset_cpu(int cpu)
+{
+	for (int reg = 0; reg < HILPS_NR_REGS; reg++)
+		machine.cpus[cpu].regs[reg] = boot_registers[reg];
+	machine.cpus[cpu].root = EMPTY_ROOT;
+	machine.cpus[cpu].asid = 0;
+}
+
+void machine_restart_cpu(int cpu)
+{
+	reset_cpu(cpu);
+	current = cpu;
+	domain_cpu_started();
+	machine_observe();
+}
+
+static u64 list_ranges(struct hilps_range *ranges, const struct frameset *set)
+{
+	for (unsigned int i = 0; i < set->count; i++)
+		ranges[i] = (struct hilps_range){ set->runs[i].start, set->runs[i].end };
+	return set->count;
+}
+
+static void describe_machine(void)
+{
+	boot.tcr = boot_registers[HILPS_REG_TCR];
+	boot.empty_root = EMPTY_ROOT;
+	boot.inner = (struct hilps_range){ INNER_START, INNER_END };
+	boot.gate = (struct hilps_range){ GATE_START, GATE_END };
+	boot.records = RECORDS;
+	boot.window_offset = (u64)ram_at(0);
+	boot.kernel_root = KERNEL_ROOT;
+	boot.linear_offset = LINEAR_OFFSET;
+	boot.arg_pages = ARG_PAGES;
+	boot.nr_cpus = NR_CPUS;
+	boot.nr_ram = list_ranges(boot.ram, &layout.ram);
+	boot.nr_devices = list_ranges(boot.devices, &layout.devices);
+}
+
+void machine_power_on(enum hilps_mode mode)
+{
+	layout_init();
+	ram_init();
+	machine.asid_mask = 0xffff;
+	machine.unprotected = mode == HILPS_MODE_OFF;
+	for (int cpu = 0; cpu < NR_CPUS; cpu++)
+		reset_cpu(cpu);
+
+	describe_machine();
+	boot.mode = mode;
+	domain_init();
+}

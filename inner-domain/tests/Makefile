@@ -1,0 +1,50 @@
+# SPDX-License-Identifier: GPL-2.0-only
+#
+# The inner domain's core, unchanged, on a fake machine. Both targets print TAP.
+#
+#   make O=DIR test       directed, racing and random tests; takes SEED=, CALLS=
+#                         and ONLY= (prefixes of test names)
+#   make O=DIR mutation   disable each check in turn, and see that a test fails
+
+O ?= ../../build/host-tests
+PYTHON ?= python3
+ifeq ($(origin CC),default)
+CC := gcc
+endif
+
+# Tests run in the order in which they are linked, so the slow ones come last.
+slow := ../tests/test_limits.c ../tests/test_race.c ../tests/test_random.c
+sources := $(filter-out $(slow),$(sort $(wildcard ../core/*.c ../host/*.c ../tests/*.c))) $(slow)
+objects = $(patsubst ../%.c,$(O)/$(1)/%.o,$(sources))
+
+cflags := -std=gnu11 -g -Wall -Wextra -Wno-unused-parameter -Wmissing-prototypes \
+	  -fno-strict-aliasing -pthread -I../include -I../host
+asan-flags := -O2 -fsanitize=address,undefined -fno-sanitize-recover=all
+tsan-flags := -O1 -fsanitize=thread
+plain-flags := -O1
+
+# Some kernels randomize addresses too widely for TSan to start.
+tsan-tests := $(shell mkdir -p $(O) && echo 'int main(void) { return 0; }' | \
+		$(CC) $(tsan-flags) -x c - -o $(O)/tsan-probe 2>/dev/null && \
+		$(O)/tsan-probe 2>/dev/null && echo $(O)/tsan/host-tests)
+
+test: $(O)/asan/host-tests $(tsan-tests)
+	@TSAN_TESTS=$(tsan-tests) $< $(ONLY)
+
+mutation: $(O)/plain/host-tests
+	@$(PYTHON) mutate.py --compile '$(CC) $(cflags)' --work $(O)/mutant $(call objects,plain)
+
+define flavour
+$(O)/$(1)/host-tests: $(call objects,$(1))
+	@$$(CC) $$(cflags) $$($(1)-flags) $$^ -o $$@
+
+$(O)/$(1)/%.o: ../%.c Makefile
+	@mkdir -p $$(@D)
+	@$$(CC) $$(cflags) $$($(1)-flags) -MMD -MP -c $$< -o $$@
+
+-include $(patsubst %.o,%.d,$(call objects,$(1)))
+endef
+$(foreach name,asan tsan plain,$(eval $(call flavour,$(name))))
+
+.PHONY: test mutation
+.DELETE_ON_ERROR:

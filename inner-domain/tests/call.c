@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <string.h>
+
+#include "call.h"
+#include "checker.h"
+
+#define NAME(id, name)	#name,
+
+const char *const call_names[HILPS_NR_CALLS] = { HILPS_CALLS(NAME) };
+const char *const rule_names[HILPS_NR_RULES] = { HILPS_RULES(NAME) };
+
+enum hilps_mode mode;
+bool locked_down;
+bool oracle_is_blind;
+
+struct snapshot {
+	struct machine_cpu cpus[NR_CPUS];
+	u64 stores;
+	u64 entry;	/* what the first argument points at, if anything */
+};
+
+static void take_snapshot(struct snapshot *before, const struct call *call)
+{
+	u64 pa = call->args[0];
+
+	memcpy(before->cpus, machine.cpus, sizeof(before->cpus));
+	before->stores = machine.stores;
+	before->entry = pa % sizeof(u64) || !is_ram(pa, sizeof(u64)) ? 0 : ram_read(pa);
+}
+
+static void check_status(const struct call *call, u64 status)
+{
+	u64 kind = status - HILPS_STATUS_RULE(status);
+
+	if ((status == STATUS_STOPPED) != (call->nr == HILPS_CALL_STOP))
+		fail("stop must stop the core, and nothing else may");
+	if (!status || status == STATUS_STOPPED)
+		return;
+	if (HILPS_STATUS_RULE(status) >= HILPS_NR_RULES ||
+	    !(kind == HILPS_REFUSED || (kind == HILPS_AUDITED && mode == HILPS_MODE_AUDIT)))
+		fail("status %#llx makes no sense", status);
+}
+
+/* Since nothing has changed, the oracle can judge the call after the event. */
+static void check_refusal(const struct call *call, const struct snapshot *before)
+{
+	if (machine.stores != before->stores)
+		fail("a refused call changed memory");
+	if (memcmp(before->cpus, machine.cpus, sizeof(before->cpus)))
+		fail("a refused call changed a register");
+	if (!oracle_is_blind && known_legal(call))
+		fail("a legal call was refused");
+}
+
+struct hilps_reply checked_call(const struct call *call)
+{
+	struct hilps_reply reply;
+	struct snapshot before;
+
+	trail_add(call);
+	ram_write(ARG_PAGES + call->cpu * FRAME, call->page, sizeof(call->page));
+	take_snapshot(&before, call);
+	reply = machine_call(call->cpu, call->nr, call->args);
+	trail_set_status(reply.status);
+	machine_observe();
+
+	check_status(call, reply.status);
+	count_call(call, &reply);
+	if (is_refusal(reply.status))
+		check_refusal(call, &before);
+	else
+		check_effect(call, &reply, before.entry);
+	if (locked_down)
+		check_rules(mode);
+	return reply;
+}
+
+u64 must(struct call call)
+{
+	struct hilps_reply reply = checked_call(&call);
+
+	if (reply.status)
+		fail("%s should have succeeded", call_names[call.nr]);
+	return reply.result;
+}

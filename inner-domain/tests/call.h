@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* One call into the inner domain, and all the checks that surround it. */
+#ifndef TESTS_CALL_H
+#define TESTS_CALL_H
+
+#include "ledger.h"
+
+struct call {
+	int cpu;
+	u64 nr;
+	u64 args[4];
+	u64 page[HILPS_MAX_PATCH / sizeof(u64)];	/* the start of the argument page */
+};
+
+#define CALL(id, ...)	((struct call){ .nr = HILPS_CALL_##id, .args = { __VA_ARGS__ } })
+#define BATCH(id, role, ...) ((struct call){					\
+	.nr = HILPS_CALL_##id,							\
+	.args = { sizeof((u64[]){ __VA_ARGS__ }) / sizeof(u64), role },		\
+	.page = { __VA_ARGS__ },						\
+})
+#define CLAIM(role, ...)	BATCH(CLAIM_TABLES, HILPS_ROLE_##role, __VA_ARGS__)
+#define RELEASE(...)		BATCH(RELEASE_TABLES, 0, __VA_ARGS__)
+
+extern const char *const call_names[HILPS_NR_CALLS];
+extern const char *const rule_names[HILPS_NR_RULES];
+
+/* The state of the fake kernel. */
+extern enum hilps_mode mode;
+extern bool locked_down;
+
+/* call.c: make a call, and fail if it is handled wrongly in any way. */
+struct hilps_reply checked_call(const struct call *call);
+/* The same, and it must succeed. Returns its result. */
+u64 must(struct call call);
+
+/* effect.c: check and note what a call did. @old is what its entry held before. */
+void check_effect(const struct call *call, const struct hilps_reply *reply, u64 old);
+void count_call(const struct call *call, const struct hilps_reply *reply);
+
+/* oracle.c: true only if no rule stands against @call. */
+bool known_legal(const struct call *call);
+/* The oracle knows no limit on counters, so a test that reaches one sets this. */
+extern bool oracle_is_blind;
+
+/* trail.c: the last calls, kept where a parent can read them after a crash. */
+void trail_init(void);
+void trail_clear(void);
+void trail_add(const struct call *call);
+void trail_set_status(u64 status);
+void trail_print(void);
+
+static inline bool is_refusal(u64 status)
+{
+	return status != STATUS_STOPPED && (status & HILPS_REFUSED);
+}
+
+#endif /* TESTS_CALL_H */

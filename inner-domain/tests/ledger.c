@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "ledger.h"
+
+struct ledger ledger;
+
+static struct table *find(u64 pa)
+{
+	for (unsigned int i = 0; i < ledger.nr_tables; i++)
+		if (ledger.tables[i].pa == pa)
+			return &ledger.tables[i];
+	return NULL;
+}
+
+void ledger_add(u64 pa, enum hilps_role role)
+{
+	if (find(pa))
+		fail("%#llx became a table twice", pa);
+	if (ledger.nr_tables == MAX_TABLES)
+		fail("the ledger is full");
+	ledger.tables[ledger.nr_tables++] = (struct table){ pa, role };
+	set_add(&ledger.frames, pa, FRAME);
+}
+
+void ledger_remove(u64 pa)
+{
+	struct table *table = find(pa);
+
+	if (!table)
+		fail("%#llx was released, but was no table", pa);
+	*table = ledger.tables[--ledger.nr_tables];
+	set_remove(&ledger.frames, pa, FRAME);
+}
+
+enum hilps_role ledger_role(u64 pa)
+{
+	const struct table *table = find(pa);
+
+	return table ? table->role : HILPS_ROLE_DATA;
+}
+
+static unsigned int uses(u64 desc, int level, u64 pa)
+{
+	if (d_is_table(desc, level))
+		return (desc & D_ADDRESS) == pa ? USE_LINK : 0;
+	if (!d_is_leaf(desc, level) || pa - d_start(desc, level) >= d_size(desc, level))
+		return 0;
+	return (d_is_writable(desc) ? USE_WRITE : 0) | (desc & D_PXN ? 0 : USE_EXEC);
+}
+
+unsigned int ledger_count(u64 pa, enum use use)
+{
+	unsigned int count = 0;
+
+	for (const struct table *t = ledger.tables; t < ledger.tables + ledger.nr_tables; t++) {
+		const u64 *slot = ram_at(t->pa), *end = slot + SLOTS;
+		int level = level_of(t->role);
+
+		for (; (slot = skip_empty(slot, end)) < end; slot++)
+			count += !!(uses(*slot, level, pa) & use);
+	}
+	return count;
+}

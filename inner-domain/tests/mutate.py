@@ -1,0 +1,177 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Disable each check and each step of the stale rule in turn, and see a test fail.
+
+Prints TAP, one line for each mutant. The Makefile's "mutation" target runs it.
+"""
+
+import argparse
+import os
+import re
+import shlex
+import subprocess
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+CORE = Path(__file__).resolve().parent.parent / "core"
+
+CHECKS = ("refuse_if", "violates")
+# These wrap checks, so each use of one is a check too.
+GUARDS = ("rule_hides",)
+STEPS = (
+    "role_unalias",
+    "role_flush",
+    "hw_flush_tlbs",
+    "hw_flush_dcache",
+    "hw_flush_icaches",
+    "sync_text",
+    "wipe",
+)
+
+# Mutants that no test can tell from the original, by name, and why.
+EQUIVALENT = {
+    "role.c role_cancel: role_flush()": (
+        "its only caller cancels before role_unalias(), so the branch is never taken"
+    ),
+}
+
+# Enough random calls to meet the coverage that the tester demands.
+TEST_SETTINGS = {"BAIL": "1", "CALLS": "100000", "SEED": "1", "TSAN_TESTS": ""}
+
+
+@dataclass(frozen=True)
+class Mutant:
+    """A source file with one change."""
+
+    path: Path
+    line: int
+    name: str
+    source: str
+
+
+def blank_comments(source: str) -> str:
+    """Return the source with spaces for its comments, so that offsets still hold."""
+    return re.sub(r"/\*.*?\*/|//[^\n]*", lambda m: re.sub(r".", " ", m[0]), source, flags=re.S)
+
+
+def closing_bracket(code: str, start: int) -> int:
+    """Return the offset just past the bracket that closes the one at start."""
+    depth = 0
+    for offset in range(start, len(code)):
+        depth += {"(": 1, ")": -1}.get(code[offset], 0)
+        if depth == 0:
+            return offset + 1
+    raise ValueError("unbalanced brackets")
+
+
+def disabled(callee: str, call: str) -> str:
+    """Return what stands in for a call. A condition keeps its side effects."""
+    if callee in CHECKS:
+        head, condition = call[:-1].split(",", 1)
+        return f"{head}, ((void)({condition}), false))"
+    return f"(0 && {call})" if callee in GUARDS else f"(0 ? {call} : (void)0)"
+
+
+def find_mutants(path: Path) -> Iterator[Mutant]:
+    """Yield a mutant for each call to a check, a guard or a step."""
+    source = path.read_text()
+    code = blank_comments(source)
+    for match in re.finditer(rf"\b({'|'.join(CHECKS + GUARDS + STEPS)})\(", code):
+        start, end = match.start(), closing_bracket(code, match.end() - 1)
+        if not source[source.rfind("\n", 0, start) + 1].isspace():
+            continue  # its definition
+        call = source[start:end]
+        function = re.findall(r"^\w[^\n(]*?(\w+)\(", source[:start], flags=re.M)[-1]
+        yield Mutant(
+            path,
+            source.count("\n", 0, start) + 1,
+            f"{path.name} {function}: {' '.join(call.split())}",
+            source[:start] + disabled(match[1], call) + source[end:],
+        )
+
+
+@dataclass(frozen=True)
+class Builder:
+    """Links the tests with one file of the core replaced."""
+
+    compiler: list[str]
+    objects: list[Path]
+    work: Path
+
+    def build(self, path: Path, source: str) -> Path:
+        """Return the program, or raise CalledProcessError."""
+        copy, program = self.work / path.name, self.work / "host-tests"
+        copy.write_text(source)
+        others = [o for o in self.objects if (o.parent.name, o.stem) != (CORE.name, path.stem)]
+        command = [*self.compiler, "-g0", f"-I{CORE}", copy, *others, "-o", program]
+        subprocess.run([str(word) for word in command], check=True, capture_output=True, text=True)
+        return program
+
+
+def first_failure(program: Path) -> str | None:
+    """Return the name of the first test that fails, if one does."""
+    result = subprocess.run(
+        [program], env=os.environ | TEST_SETTINGS, capture_output=True, text=True, check=False
+    )
+    failure = re.search(r"^not ok \d+ - (.*)", result.stdout, flags=re.M)
+    if result.returncode and not failure:
+        raise RuntimeError(f"the test runner itself failed:\n{result.stdout}{result.stderr}")
+    return failure[1] if failure else None
+
+
+def judge(builder: Builder, mutant: Mutant) -> tuple[bool, str]:
+    """Return whether the mutant met the right fate, and what that was."""
+    try:
+        killer = first_failure(builder.build(mutant.path, mutant.source))
+    except subprocess.CalledProcessError as error:
+        print(error.stderr, file=sys.stderr)
+        return False, "does not compile"
+    reason = EQUIVALENT.get(mutant.name)
+    if killer and reason:
+        return False, f"listed as equivalent, but killed by {killer}"
+    if killer:
+        return True, f"killed by {killer}"
+    return (True, f"equivalent, since {reason}") if reason else (False, "survived")
+
+
+def objection(builder: Builder, mutants: list[Mutant]) -> str | None:
+    """Return why a run would prove nothing, if it would."""
+    if not mutants:
+        return f"found no checks in {CORE}"
+    if gone := EQUIVALENT.keys() - {mutant.name for mutant in mutants}:
+        return f"no such mutants any more: {sorted(gone)}"
+    path = mutants[0].path
+    if failure := first_failure(builder.build(path, path.read_text())):
+        return f"{failure} fails without any mutation"
+    return None
+
+
+def main() -> int:
+    """Run every mutant, and return the exit status."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--compile", required=True, help="the compiler and its flags")
+    parser.add_argument("--work", required=True, type=Path, help="where to build mutants")
+    parser.add_argument("objects", nargs="+", type=Path, help="of the unchanged tests")
+    args = parser.parse_args()
+
+    args.work.mkdir(parents=True, exist_ok=True)
+    builder = Builder(shlex.split(args.compile), args.objects, args.work)
+    mutants = [mutant for path in sorted(CORE.glob("*.c")) for mutant in find_mutants(path)]
+    print("TAP version 13")
+    if problem := objection(builder, mutants):
+        print(f"Bail out! {problem}")
+        return 1
+
+    print(f"1..{len(mutants)}")
+    failures = 0
+    for number, mutant in enumerate(mutants, 1):
+        ok, fate = judge(builder, mutant)
+        failures += not ok
+        verdict = "ok" if ok else "not ok"
+        print(f"{verdict} {number} - {mutant.name}, line {mutant.line}: {fate}", flush=True)
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

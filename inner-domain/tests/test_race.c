@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * All CPUs make conflicting calls on the same few frames. Between rounds they
+ * stand still, and the checker looks at what they have left.
+ */
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "checker.h"
+#include "test.h"
+
+#define ROUNDS		300
+#define ROUND_CALLS	200
+
+/* Each frame has one role to be claimed in, so the order of the replies is of no account. */
+static struct prize {
+	u64 pa;
+	enum hilps_role role;
+	u64 parent;	/* the entry to link it from */
+	int claims;
+	int releases;
+} prizes[] = {
+	{ .pa = POOL(0), .role = HILPS_ROLE_USER_L1 },
+	{ .pa = POOL(1), .role = HILPS_ROLE_USER_L2, .parent = POOL(0) + 8 },
+	{ .pa = POOL(2), .role = HILPS_ROLE_USER_L3, .parent = A_USER_L2 + 8 },
+	{ .pa = FAR_POOL(0), .role = HILPS_ROLE_KERNEL_L3, .parent = A_KERNEL_L2 },
+};
+
+static unsigned int seeds[NR_CPUS];
+
+static struct call any_move(const struct prize *p, unsigned int lot)
+{
+	u64 leaf = level_of(p->role) < 3 ? block(HIGH_RAM, USER_RW) : page(HIGH_RAM, USER_RW);
+	bool undo = lot / 16 % 4;
+
+	switch (lot % 9) {
+	case 0:
+		return BATCH(CLAIM_TABLES, p->role, p->pa);
+	case 1:
+		return RELEASE(p->pa);
+	case 2:
+		if (!p->parent)
+			return CALL(SWITCH_MM, undo ? A_USER_L1 : p->pa, 2);
+		return SET(p->parent, undo ? 0 : link_to(p->pa));
+	case 3:
+		return SET(SPARE(p->pa), undo ? 0 : leaf);
+	case 4:
+		return SET(A_USER_L3, undo ? 0 : page(p->pa, USER_RW));
+	case 5:
+		return CALL(CMPXCHG_ENTRY, A_USER_L3, 0, page(p->pa, USER_RW));
+	case 6:
+		return SET(SPARE(A_USER_L2), undo ? 0 : block(FAR_POOL(0), USER_RW));
+	case 7:
+		return SET(A_KERNEL_L3, undo ? 0 : page(p->pa, KERNEL_EXEC));
+	default:
+		return SET(linear_entry(p->pa), page(p->pa, KERNEL_RW));
+	}
+}
+
+static void *race(void *seed)
+{
+	int cpu = (unsigned int *)seed - seeds;
+
+	for (int i = 0; i < ROUND_CALLS; i++) {
+		struct prize *p = &prizes[rand_r(seed) % COUNT(prizes)];
+		struct call call = any_move(p, rand_r(seed));
+
+		machine_touch(A_USER_L3);
+		ram_write(ARG_PAGES + cpu * FRAME, call.page, sizeof(u64));
+		if (machine_call(cpu, call.nr, call.args).status)
+			continue;
+		if (call.nr == HILPS_CALL_CLAIM_TABLES)
+			__atomic_fetch_add(&p->claims, 1, __ATOMIC_RELAXED);
+		if (call.nr == HILPS_CALL_RELEASE_TABLES)
+			__atomic_fetch_add(&p->releases, 1, __ATOMIC_RELAXED);
+	}
+	return NULL;
+}
+
+static void run_round(void)
+{
+	pthread_t threads[NR_CPUS];
+
+	machine.racing = true;
+	for (int cpu = 0; cpu < NR_CPUS; cpu++)
+		EXPECT(!pthread_create(&threads[cpu], NULL, race, &seeds[cpu]));
+	for (int cpu = 0; cpu < NR_CPUS; cpu++)
+		EXPECT(!pthread_join(threads[cpu], NULL));
+	machine.racing = false;
+	machine_settle();
+}
+
+static void settle_prize(const struct prize *p)
+{
+	int held = p->claims - p->releases;
+
+	EXPECT(held == 0 || held == 1);
+	if (ledger_role(p->pa))
+		ledger_remove(p->pa);
+	if (held)
+		ledger_add(p->pa, p->role);
+}
+
+TEST(race_for_frames, ENFORCE)
+{
+	/* A deadlock must end as a failure. */
+	alarm(600);
+	boot_with_tables(test->mode);
+	for (int cpu = 0; cpu < NR_CPUS; cpu++)
+		seeds[cpu] = setting("SEED", 1) * NR_CPUS + cpu;
+
+	for (int round = 0; round < ROUNDS; round++) {
+		run_round();
+		for (size_t i = 0; i < COUNT(prizes); i++)
+			settle_prize(&prizes[i]);
+		check_rules(mode);
+	}
+
+	for (const struct prize *p = prizes; p < prizes + COUNT(prizes); p++) {
+		printf("#   %#llx was claimed %d times\n", p->pa, p->claims);
+		EXPECT(p->releases > 0);
+	}
+	kernel_unwind();
+}
+
+static void run_under_tsan(const struct test *test)
+{
+	EXPECT(!setenv("TSAN_OPTIONS", "halt_on_error=1", 1));
+	EXPECT(!system("out=$(\"$TSAN_TESTS\" race_for_frames 2>&1) ||"
+		       "{ echo \"$out\" | sed 's/^/# /'; exit 1; }"));
+}
+
+/* The Makefile names a second build of these tests, where TSan works. */
+__attribute__((constructor)) static void register_tsan(void)
+{
+	const char *program = getenv("TSAN_TESTS");
+
+	if (program && *program)
+		add_test((struct test){ .name = "race_under_tsan", .run = run_under_tsan });
+}

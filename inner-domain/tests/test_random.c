@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The seeded random tester. SEED= and CALLS= choose the run. It is cut into
+ * episodes that each start from a fresh boot, and end by undoing everything.
+ */
+#include <stdio.h>
+#include <sys/mman.h>
+
+#include "generate.h"
+#include "test.h"
+
+#define DEFAULT_SEED	1
+#define DEFAULT_CALLS	1000000
+#define EPISODE_CALLS	2500
+/* Each call must succeed, and each rule object, at least once in this many calls. */
+#define RAREST		1000
+
+static struct tally {
+	u64 calls;
+	u64 succeeded[HILPS_NR_CALLS];
+	u64 broken[HILPS_NR_RULES];
+} *tally;
+
+static u64 state;
+
+/* SplitMix64. */
+static u64 next_random(void)
+{
+	u64 z = state += 0x9e3779b97f4a7c15;
+
+	z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9;
+	z = (z ^ z >> 27) * 0x94d049bb133111eb;
+	return z ^ z >> 31;
+}
+
+static void step(void)
+{
+	u64 words[STEP_BYTES / sizeof(u64)], status;
+	struct source source = { (u8 *)words, sizeof(words) };
+	struct call call;
+
+	for (size_t i = 0; i < COUNT(words); i++)
+		words[i] = next_random();
+	decode_event(&source);
+	decode_call(&source, &call);
+
+	tally->calls++;
+	status = checked_call(&call).status;
+	if (!status || status == STATUS_STOPPED)
+		tally->succeeded[call.nr]++;
+	else
+		tally->broken[HILPS_STATUS_RULE(status)]++;
+}
+
+static void episode(const struct test *test)
+{
+	machine.asid_mask = next_random() & 1 ? 0xff : 0xffff;
+	for (int i = 0; i < EPISODE_CALLS; i++)
+		step();
+	if (mode != HILPS_MODE_OFF)
+		kernel_unwind();
+}
+
+static void expect_often(const char *name, const char *event, u64 count)
+{
+	printf("#   %s %s %llu times\n", name, event, count);
+	if (count <= tally->calls / RAREST)
+		fail("that is too seldom to count as tested");
+}
+
+static void check_coverage(void)
+{
+	for (int nr = 0; nr < HILPS_FIRST_BOOT_CALL; nr++)
+		expect_often(call_names[nr], "succeeded", tally->succeeded[nr]);
+	for (int rule = 0; rule < HILPS_NR_RULES && mode != HILPS_MODE_OFF; rule++)
+		expect_often(rule_names[rule], "objected", tally->broken[rule]);
+}
+
+static void run(const struct test *test, u64 calls)
+{
+	u64 seed = setting("SEED", DEFAULT_SEED);
+
+	tally = mmap(NULL, sizeof(*tally), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS,
+		     -1, 0);
+	EXPECT(tally != MAP_FAILED);
+	kernel_boot(test->mode);
+
+	do {
+		state = seed ^ tally->calls << 32;
+		if (!passes(episode, test))
+			fail("SEED=%llu failed at call %llu", seed, tally->calls);
+	} while (tally->calls < calls);
+
+	printf("# SEED=%llu: %llu calls checked\n", seed, tally->calls);
+	check_coverage();
+}
+
+TEST(random_calls, ENFORCE)
+{
+	run(test, setting("CALLS", DEFAULT_CALLS));
+}
+
+TEST(random_calls_audited, AUDIT)
+{
+	run(test, setting("CALLS", DEFAULT_CALLS) / 8);
+}
+
+TEST(random_calls_unchecked, OFF)
+{
+	run(test, setting("CALLS", DEFAULT_CALLS) / 50);
+}

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A count that was left too high or too low shows when everything is undone. */
+#include "kernel.h"
+
+/* The random tester never names this frame. */
+#define SCRATCH		(HIGH_RAM + MB(777))
+
+static void empty_table(u64 table)
+{
+	for (int i = 0; i < SLOTS; i++)
+		if (ram_read(slot_of(table, i)) & D_VALID)
+			must(CALL(SET_ENTRY, slot_of(table, i), 0));
+}
+
+static void release_all(void)
+{
+	for (int cpu = 0; cpu < NR_CPUS; cpu++)
+		must((struct call){ .cpu = cpu, .nr = HILPS_CALL_SWITCH_MM });
+	for (unsigned int i = 0; i < ledger.nr_tables; i++)
+		empty_table(ledger.tables[i].pa);
+	while (ledger.nr_tables > 1)
+		must(RELEASE(ledger.tables[ledger.nr_tables - 1].pa));
+}
+
+/* Too many calls to check each in full, and only their status matters here. */
+static void quickly(struct call call)
+{
+	trail_add(&call);
+	ram_write(ARG_PAGES, call.page, sizeof(u64));
+	if (machine_call(0, call.nr, call.args).status)
+		fail("the records are wrong: a frame is not free after everything was undone");
+}
+
+static void recycle(u64 start, u64 end)
+{
+	for (u64 pa = start; pa < end; pa += FRAME) {
+		quickly(CALL(SET_ENTRY, SCRATCH, page(pa, KERNEL_RW)));
+		quickly(CALL(SET_ENTRY, SCRATCH, 0));
+		quickly(CLAIM(USER_L3, pa));
+		quickly(RELEASE(pa));
+	}
+}
+
+static void recycle_all(void)
+{
+	quickly(CLAIM(KERNEL_L3, SCRATCH));
+	for (unsigned int i = 0; i < ledger.text.count; i++)
+		for (u64 pa = ledger.text.runs[i].start; pa < ledger.text.runs[i].end; pa += FRAME)
+			quickly(CALL(SET_ENTRY, SCRATCH, page(pa, KERNEL_RW)));
+
+	recycle(KERNEL_ROOT + FRAME, EARLY_ROOT + FRAME);
+	recycle(POOL(0), POOL(POOL_FRAMES));
+	recycle(FAR_POOL(0), FAR_POOL(FAR_POOL_FRAMES));
+	recycle(TEXT_BLOCK, TEXT_BLOCK + KB(32));
+	recycle(TEXT_RUN, IMAGE_END);
+	recycle(TINY_RAM, TINY_RAM + 2 * FRAME);
+	recycle(HIGH_RAM, HIGH_RAM + 2 * FRAME);
+	quickly(RELEASE(SCRATCH));
+}
+
+static void map_large_spans(void)
+{
+	quickly(CLAIM(KERNEL_L2, LOW_RAM));
+	quickly(CALL(SET_ENTRY, LOW_RAM, block(TEXT_BLOCK, KERNEL_RW)));
+	quickly(CALL(SET_ENTRY, LOW_RAM, block(TEXT_RUN, KERNEL_RW)));
+	quickly(CALL(SET_ENTRY, LOW_RAM, block(FAR_POOL(0), KERNEL_RW | D_CONTIGUOUS)));
+	quickly(CALL(SET_ENTRY, KERNEL_ROOT, block(HIGH_RAM, KERNEL_RW)));
+}
+
+void kernel_unwind(void)
+{
+	release_all();
+	machine.quiet = true;
+	recycle_all();
+	map_large_spans();
+}

@@ -17,7 +17,7 @@ from harness.steps import Command, lock, say, step
 
 FOLDERS = (".ci", "benchmarks", "buildroot-external", "ci", "inner-domain", "patches", "tools")
 # Advice to use what freestanding code and user programs do not have
-NEEDS_KERNEL_HEADERS = "BIT_MACRO,CAMELCASE,NR_CPUS,PREFER_DEFINED_ATTRIBUTE_MACRO,VOLATILE"
+NEEDS_KERNEL_HEADERS = "BIT_MACRO,NR_CPUS,PREFER_DEFINED_ATTRIBUTE_MACRO,VOLATILE"
 DIAGNOSTIC = re.compile(r"^(\S+?):\d+:\d+: (?:warning|error): .*", re.MULTILINE)
 
 

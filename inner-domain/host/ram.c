@@ -35,10 +35,11 @@ static void on_fault(int signal, siginfo_t *info, void *context)
 
 static u8 *reserve(int prot)
 {
-	void *p = mmap(NULL, HIGH_RAM_END, prot, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+	int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+	void *p = mmap(NULL, HIGH_RAM_END, prot, flags, -1, 0);
 
 	if (p == MAP_FAILED)
-		fail("cannot reserve address space for RAM");
+		fail("no address space for RAM");
 	return p;
 }
 

@@ -31,10 +31,11 @@ static void take_snapshot(struct snapshot *before, const struct call *call)
 static void check_status(const struct call *call, u64 status)
 {
 	u64 kind = status - HILPS_STATUS_RULE(status);
+	bool stopped = status == STATUS_STOPPED, asked = call->nr == HILPS_CALL_STOP;
 
-	if ((status == STATUS_STOPPED) != (call->nr == HILPS_CALL_STOP))
+	if (stopped != asked)
 		fail("stop must stop the core, and nothing else may");
-	if (!status || status == STATUS_STOPPED)
+	if (!status || stopped)
 		return;
 	if (HILPS_STATUS_RULE(status) >= HILPS_NR_RULES ||
 	    !(kind == HILPS_REFUSED || (kind == HILPS_AUDITED && mode == HILPS_MODE_AUDIT)))

@@ -15,6 +15,8 @@
 #include "test.h"
 
 #define MAX_TESTS	1024
+/* Only so that a deadlock ends, as a failure. */
+#define HANG_SECONDS	600
 
 static const char *const mode_names[] = { "enforce", "audit", "off" };
 static struct test tests[MAX_TESTS];
@@ -63,6 +65,8 @@ bool passes(void (*body)(const struct test *test), const struct test *test)
 	pid_t child = fork();
 	int status;
 
+	/* A process that waits for others may take any time. */
+	alarm(child ? 0 : HANG_SECONDS);
 	if (!child) {
 		body(test);
 		_exit(0);

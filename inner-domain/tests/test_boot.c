@@ -12,9 +12,13 @@ BAD_BOOT(boot_maps_gate, GATE, UNLESS_OFF)
 	must(SET(VMALLOC_TABLE, page(GATE_START, KERNEL_EXEC)));
 }
 
+/* A walk that went on into the frame would object to its contents, by another rule. */
 BAD_BOOT(boot_table_is_inner, HIDDEN, UNLESS_OFF)
 {
-	must(SET(SPARE(KERNEL_ROOT), link_to(EMPTY_ROOT)));
+	const u64 secret = link_to(UART);
+
+	ram_write(INNER_START, &secret, sizeof(secret));
+	must(SET(SPARE(KERNEL_ROOT), link_to(INNER_START)));
 }
 
 BAD_BOOT(boot_table_is_device, TABLES, UNLESS_OFF)
@@ -27,8 +31,10 @@ BAD_BOOT(boot_table_is_a_user_root, TABLES, UNLESS_OFF)
 	must(SET(SPARE(KERNEL_ROOT), link_to(EARLY_ROOT)));
 }
 
+/* Likewise: read at level 2, the page would pass for a table in the inner domain. */
 BAD_BOOT(boot_table_at_two_levels, TABLES, UNLESS_OFF)
 {
+	must(SET(VMALLOC_TABLE, page(RECORDS, KERNEL_RO)));
 	must(SET(SPARE(KERNEL_ROOT), link_to(VMALLOC_TABLE)));
 }
 

@@ -7,6 +7,14 @@ FORBIDDEN(text_writable_and_executable, TEXT, IF_ENFORCING)
 	return SET(A_KERNEL_L3, page(POOL(0), KERNEL_EXEC | D_DBM));
 }
 
+/* The refusal must come before the frame is taken back as data. */
+FORBIDDEN(text_revived_writable, TEXT, IF_ENFORCING)
+{
+	must(SET(A_KERNEL_L3, page(POOL(0), KERNEL_EXEC)));
+	must(SET(A_KERNEL_L3, 0));
+	return SET(A_KERNEL_L3, page(POOL(0), KERNEL_EXEC | D_DBM));
+}
+
 FORBIDDEN(text_writable_executable_block, TEXT, UNLESS_OFF)
 {
 	return SET(A_KERNEL_L2, block(HIGH_RAM, KERNEL_EXEC | D_DBM));

@@ -7,7 +7,7 @@
 #include "role.h"
 #include "rule.h"
 
-struct hilps_boot boot;
+struct hilps_boot boot __aligned(PAGE_SIZE);
 enum phase phase;
 
 void domain_init(void)

@@ -49,7 +49,7 @@ struct hilps_boot {
 	u64 sctlr;
 	u64 root;		/* the private root */
 	u64 empty_root;
-	u64 idmap_root;		/* 48 bits; maps the blob's first page */
+	u64 idmap_root;		/* 48 bits; the first page of the blob, and of this */
 
 	u64 mode;		/* an enum hilps_mode */
 	u64 flush_on_exit;	/* the "tlbi" switch mode */

@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The tables that Linux boots on are static: swapper_pg_dir, init_pg_dir and
+ * the fixmap's. They share blocks and contiguous entries with writable data, so
+ * they cannot be write-protected where they are. Move them out, in the same
+ * step that changes TTBR1 anyway.
+ */
+#include "internal.h"
+
+#include <linux/memblock.h>
+
+#include <asm/sections.h>
+
+static bool __init in_image(phys_addr_t pa)
+{
+	return pa >= __pa_symbol(_text) && pa < __pa_symbol(_end);
+}
+
+/* Only tables in the image lead to others there. Recurses twice at most. */
+static u64 *__init copy_table(phys_addr_t pa, int level)
+{
+	u64 *table = memblock_alloc(PAGE_SIZE, PAGE_SIZE);
+
+	if (!table)
+		panic("hilps: no memory for the kernel's tables");
+	memcpy(table, __va(pa), PAGE_SIZE);
+
+	for (u64 *entry = table; entry < table + PTRS_PER_PTE; entry++) {
+		phys_addr_t next = *entry & PTE_ADDR_LOW;
+
+		if (!(*entry & PTE_VALID))
+			continue;
+
+		if (level < 3 && (*entry & PTE_TABLE_BIT)) {
+			if (in_image(next))
+				*entry += __pa(copy_table(next, level + 1)) - next;
+		} else if (!(*entry & PTE_PXN)) {
+			/* rodata=off has left the text writable. */
+			*entry = (*entry & ~PTE_WRITE) | PTE_RDONLY;
+		}
+	}
+	return table;
+}
+
+/* No kernel table may change between this and the switch to the copy. */
+pgd_t *__init hilps_copy_image_tables(void)
+{
+	return (pgd_t *)copy_table(__pa_symbol(swapper_pg_dir), 1);
+}

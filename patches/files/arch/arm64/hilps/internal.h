@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What the kernel's side of Hilps shares among its own files. */
+#ifndef __HILPS_INTERNAL_H
+#define __HILPS_INTERNAL_H
+
+#undef pr_fmt
+#define pr_fmt(fmt) "hilps: " fmt
+
+#include <linux/gfp.h>
+#include <linux/ioport.h>
+#include <linux/pgtable.h>
+#include <linux/printk.h>
+
+#include <asm/hilps.h>
+#include <asm/hilps_call.h>
+
+#include "inner-domain/include/hilps/boot.h"
+
+/* blob.S */
+extern const u8 hilps_blob[], hilps_blob_end[];
+
+/* entry.S */
+#define HILPS_VECTOR_STUB_SIZE	16
+extern char hilps_vector_stubs[], hilps_cpu_start[];
+void hilps_enter_blob(phys_addr_t entry);
+
+/* image_tables.c */
+pgd_t *hilps_copy_image_tables(void);
+
+/* loader.c */
+extern struct resource hilps_inner_resource;
+
+/* memory_map.c */
+extern struct hilps_boot hilps_boot;
+void hilps_add_device(phys_addr_t start, u64 size);
+void hilps_probe_memory_map(void);
+phys_addr_t hilps_probe_console(u64 *width);
+
+/* options.c */
+extern enum hilps_mode hilps_mode;
+extern bool hilps_flush_on_exit;
+const char *hilps_mode_name(void);
+const char *hilps_switch_name(void);
+
+/* pool.c */
+struct page *hilps_table_alloc(enum hilps_role role, gfp_t gfp);
+void hilps_table_free(struct page *page, enum hilps_role role);
+
+/* registers.c */
+u64 hilps_boot_tcr(void);
+u64 hilps_local_tcr_features(void);
+
+/* report.c */
+extern const char *const hilps_stat_names[HILPS_NR_STATS];
+
+#endif /* __HILPS_INTERNAL_H */

@@ -1,0 +1,278 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Load the inner domain, build its address space, and move the kernel onto the
+ * private root. This runs once, on one CPU, while the kernel is still trusted.
+ */
+#include "internal.h"
+
+#include <linux/memblock.h>
+#include <linux/set_memory.h>
+#include <linux/sizes.h>
+
+#include <asm/cpu_ops.h>
+#include <asm/mmu_context.h>
+#include <asm/smp_plat.h>
+#include <asm/vectors.h>
+#include <asm/virt.h>
+
+/* With 64 KiB granules, a wrong TCR would take this much for the root. */
+#define ROOT_BLOCK_SIZE	SZ_64K
+/* Enough for the fixed mappings, and for the two ragged ends of each bank. */
+#define MAX_TABLES(nr_ram)	(20 + 4 * (nr_ram))
+
+#define PROT_BASE	(PTE_AF | PTE_UXN | PTE_ATTRINDX(MT_NORMAL))
+#define PROT_TEXT	(PROT_BASE | PTE_SHARED | PTE_NG | PTE_RDONLY)
+#define PROT_RODATA	(PROT_TEXT | PTE_PXN)
+#define PROT_DATA	(PROT_RODATA & ~PTE_RDONLY)
+#define PROT_CONSOLE	((PROT_DATA & ~PTE_ATTRINDX_MASK) | PTE_ATTRINDX(MT_DEVICE_nGnRE))
+/* Not shareable, since TCR.DS would take those bits for part of the address. */
+#define PROT_GATE	(PROT_BASE | PTE_RDONLY)
+
+bool __hilps_installed __ro_after_init;
+
+struct resource hilps_inner_resource = {
+	.name	= "Hilps inner domain",
+	.flags	= IORESOURCE_MEM,
+};
+
+static u64 *arg_pages __ro_after_init;
+static phys_addr_t cpu_entry __ro_after_init;
+static phys_addr_t next_free __initdata;
+
+u64 *hilps_args(void)
+{
+	return arg_pages + smp_processor_id() * (PAGE_SIZE / sizeof(u64));
+}
+EXPORT_SYMBOL_GPL(hilps_args);
+
+phys_addr_t hilps_cpu_entry(void)
+{
+	return cpu_entry;
+}
+
+/* Take zeroed pages of inner memory. The records are at its end. */
+static phys_addr_t __init take(size_t size)
+{
+	phys_addr_t pa = next_free;
+
+	next_free += size;
+	if (next_free > hilps_boot.records)
+		panic("hilps: the inner domain has outgrown its memory");
+	return pa;
+}
+
+/* The root's entry for a kernel address, at a given TCR.T1SZ. */
+static u64 *__init root_slot(u64 va, unsigned int t1sz)
+{
+	return (u64 *)__va(hilps_boot.root) + ((va & GENMASK_ULL(63 - t1sz, 0)) >> 39);
+}
+
+/* Map a range below one level-0 entry, with the largest leaves that fit. */
+static void __init map(u64 *slot, u64 va, phys_addr_t pa, u64 size, u64 prot)
+{
+	while (size) {
+		u64 *entry = slot, step = BIT_ULL(39);
+
+		do {
+			if (!*entry)
+				*entry = take(PAGE_SIZE) | PMD_TYPE_TABLE;
+			step /= PTRS_PER_PTE;
+			entry = (u64 *)__va(*entry & PTE_ADDR_LOW) + va / step % PTRS_PER_PTE;
+		} while (step > size || (va | pa) % step);
+
+		*entry = pa | prot | (step == PAGE_SIZE ? PTE_TYPE_PAGE : PMD_TYPE_SECT);
+		va += step;
+		pa += step;
+		size -= step;
+	}
+}
+
+static void __init map_inner(u64 va, phys_addr_t pa, u64 size, u64 prot)
+{
+	map(root_slot(va, HILPS_INNER_T1SZ), va, pa, size, prot);
+}
+
+static void __init map_identity(phys_addr_t pa, u64 prot)
+{
+	map((u64 *)__va(hilps_boot.idmap_root) + (pa >> 39), pa, pa, PAGE_SIZE, prot);
+}
+
+static void __init map_blob(const struct hilps_header *header, phys_addr_t blob)
+{
+	struct hilps_boot *boot = &hilps_boot;
+
+	map_inner(HILPS_INNER_BASE, blob, header->text_end, PROT_TEXT);
+	map_inner(HILPS_INNER_BASE + header->text_end, blob + header->text_end,
+		  header->rodata_end - header->text_end, PROT_RODATA);
+	map_inner(HILPS_INNER_BASE + header->rodata_end, blob + header->rodata_end,
+		  header->end - header->rodata_end, PROT_DATA);
+
+	boot->gate.start = blob + header->gate;
+	boot->gate.end = boot->gate.start + HILPS_GATE_SIZE;
+	map_inner(HILPS_GATE, boot->gate.start, HILPS_GATE_SIZE, PROT_GATE);
+	*root_slot(HILPS_GATE, HILPS_OUTER_T1SZ) = *root_slot(HILPS_GATE, HILPS_INNER_T1SZ);
+
+	boot->idmap_root = take(PAGE_SIZE);
+	map_identity(blob, PROT_TEXT);
+	map_identity(blob + header->boot, PROT_RODATA);
+}
+
+static void __init map_machine(void)
+{
+	struct hilps_boot *boot = &hilps_boot;
+	phys_addr_t console = hilps_probe_console(&boot->console_width);
+
+	boot->window_offset = HILPS_WINDOW - ALIGN_DOWN(boot->ram[0].start, SZ_1G);
+	for (struct hilps_range *r = boot->ram; r < boot->ram + boot->nr_ram; r++)
+		map_inner(r->start + boot->window_offset, r->start, r->end - r->start, PROT_DATA);
+
+	for (int cpu = 0; cpu < boot->nr_cpus; cpu++)
+		map_inner(HILPS_CPU_AREA(cpu), take(HILPS_CPU_SIZE), HILPS_CPU_SIZE, PROT_DATA);
+
+	if (console) {
+		map_inner(HILPS_CONSOLE_PAGE, console & PAGE_MASK, PAGE_SIZE, PROT_CONSOLE);
+		boot->console = HILPS_CONSOLE_PAGE + offset_in_page(console);
+	}
+}
+
+/* With any method but PSCI, a plain store to memory picks where a core starts. */
+static void __init list_cpus(void)
+{
+	struct hilps_boot *boot = &hilps_boot;
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu) {
+		if (cpu && (cpu >= HILPS_MAX_CPUS || strcmp(get_cpu_ops(cpu)->name, "psci"))) {
+			pr_err("CPU%u stays off: only %d CPUs, started by PSCI, are supported\n",
+			       cpu, HILPS_MAX_CPUS);
+			set_cpu_possible(cpu, false);
+			continue;
+		}
+		while (boot->nr_cpus < cpu)
+			boot->mpidr[boot->nr_cpus++] = INVALID_HWID;
+		boot->mpidr[boot->nr_cpus++] = cpu_logical_map(cpu);
+	}
+}
+
+/*
+ * The kernel's vectors from EL0 start with a branch that trampolines skip, to
+ * have x30 taken back from TPIDRRO_EL0.
+ */
+static void __init list_handlers(void)
+{
+	for (int table = 0; table < HILPS_NR_VECTORS; table++) {
+		u64 *handlers = hilps_boot.handlers[table];
+
+		for (int slot = 0; slot < 8; slot++)
+			handlers[slot] = (u64)hilps_vector_stubs + slot * HILPS_VECTOR_STUB_SIZE;
+		for (int slot = 8; slot < 16; slot++)
+			handlers[slot] = (u64)vectors + slot * 128 + AARCH64_INSN_SIZE;
+	}
+
+	if (IS_ENABLED(CONFIG_MITIGATE_SPECTRE_BRANCH_HISTORY)) {
+		u64 firmware = (u64)__bp_harden_el1_vectors + SZ_2K * EL1_VECTOR_BHB_FW;
+
+		for (int slot = 8; slot < 16; slot++)
+			hilps_boot.handlers[HILPS_VECTORS_FIRMWARE][slot] =
+				firmware + slot * 128 + (slot < 12 ? AARCH64_INSN_SIZE : 0);
+	}
+}
+
+static void __init reserve_memory(const struct hilps_header *header)
+{
+	struct hilps_boot *boot = &hilps_boot;
+	size_t fixed = ROOT_BLOCK_SIZE + header->end + boot->nr_cpus * HILPS_CPU_SIZE +
+		       MAX_TABLES(boot->nr_ram) * PAGE_SIZE;
+	size_t size = fixed;
+	void *memory;
+
+	for (int i = 0; i < boot->nr_ram; i++)
+		size += hilps_records_size(&boot->ram[i]);
+	size = PAGE_ALIGN(size);
+
+	/* kmemleak must not go looking in it. */
+	memory = memblock_alloc_try_nid(size, ROOT_BLOCK_SIZE, 0, MEMBLOCK_ALLOC_NOLEAKTRACE,
+					NUMA_NO_NODE);
+	arg_pages = memblock_alloc(boot->nr_cpus * PAGE_SIZE, PAGE_SIZE);
+	if (!memory || !arg_pages)
+		panic("hilps: no room for %zu KiB of inner memory", size / SZ_1K);
+
+	next_free = __pa(memory);
+	boot->inner = (struct hilps_range){ next_free, next_free + size };
+	boot->records = next_free + fixed;
+	boot->arg_pages = __pa(arg_pages);
+}
+
+static void __init describe_kernel(void)
+{
+	struct hilps_boot *boot = &hilps_boot;
+
+	boot->mode = hilps_mode;
+	boot->flush_on_exit = hilps_flush_on_exit;
+	boot->tcr = hilps_boot_tcr();
+	boot->mair = read_sysreg(mair_el1);
+	boot->sctlr = read_sysreg(sctlr_el1);
+	boot->linear_offset = (u64)__va(boot->root) - boot->root;
+	boot->cpu_start = (u64)hilps_cpu_start;
+	list_handlers();
+
+	/* The wide view leaves the kernel out: the inner domain has no use for it. */
+	boot->kernel_root = __pa(hilps_copy_image_tables());
+	*root_slot(PAGE_OFFSET, HILPS_OUTER_T1SZ) = boot->kernel_root | PMD_TYPE_TABLE;
+}
+
+/* Cores start with their caches off, and a wrong TCR can bypass them too. */
+static void __init enter(const struct hilps_header *header, phys_addr_t blob)
+{
+	struct hilps_boot *boot = &hilps_boot;
+	unsigned long flags;
+
+	memcpy(__va(blob), hilps_blob, hilps_blob_end - hilps_blob);
+	memcpy(__va(blob + header->boot), boot, sizeof(*boot));
+	dcache_clean_inval_poc((unsigned long)__va(boot->inner.start),
+			       (unsigned long)__va(boot->records));
+	icache_inval_all_pou();
+
+	flags = local_daif_save();
+	cpu_install_ttbr0(boot->idmap_root, TCR_T0SZ(48));
+	hilps_enter_blob(blob + header->boot_entry);
+	init_mm.pgd = __va(boot->kernel_root);
+	__hilps_installed = true;
+	local_daif_restore(flags);
+}
+
+static void __init hide(const struct hilps_range *inner)
+{
+	if (set_memory_valid((unsigned long)__va(inner->start),
+			     PHYS_PFN(inner->end - inner->start), false))
+		panic("hilps: cannot unmap the inner domain");
+
+	hilps_inner_resource.start = inner->start;
+	hilps_inner_resource.end = inner->end - 1;
+	insert_resource(&iomem_resource, &hilps_inner_resource);
+}
+
+/* T1SZ sets the size of a PAC, so this must come before any is in use. */
+void __init hilps_install(void)
+{
+	const struct hilps_header *header = (const void *)hilps_blob;
+	phys_addr_t blob;
+
+	if (__boot_cpu_mode[1] == BOOT_CPU_MODE_EL2)
+		panic("hilps: the kernel must be entered at EL1");
+
+	hilps_probe_memory_map();
+	list_cpus();
+	reserve_memory(header);
+
+	hilps_boot.root = take(ROOT_BLOCK_SIZE);
+	hilps_boot.empty_root = take(PAGE_SIZE);
+	blob = take(header->end);
+	cpu_entry = blob + header->cpu_entry;
+
+	map_blob(header, blob);
+	map_machine();
+	describe_kernel();
+	enter(header, blob);
+	hide(&hilps_boot.inner);
+}

@@ -1,0 +1,189 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Pools of empty tables, one for each role. Each change of role flushes every
+ * TLB in the machine, so frames are claimed and released in batches, and a
+ * freed table waits here for its next user.
+ */
+#include "internal.h"
+
+#include <linux/memcontrol.h>
+#include <linux/mm.h>
+#include <linux/shrinker.h>
+#include <linux/spinlock.h>
+
+#include <asm/tlbflush.h>
+
+#define POOL_MAX	(8 * HILPS_MAX_BATCH)
+
+struct batch {
+	unsigned int count;
+	struct page *pages[HILPS_MAX_BATCH];
+};
+
+/* Tables are freed from RCU callbacks too, so the lock keeps interrupts off. */
+static DEFINE_RAW_SPINLOCK(pool_lock);
+static struct pool {
+	struct page *first;	/* the rest follow through page->private */
+	unsigned long count;
+} pools[HILPS_NR_ROLES];
+
+/* Returns how many the pool now holds. */
+static unsigned long pool_add(struct pool *pool, struct page **pages, unsigned int count)
+{
+	guard(raw_spinlock_irqsave)(&pool_lock);
+
+	for (unsigned int i = 0; i < count; i++) {
+		set_page_private(pages[i], (unsigned long)pool->first);
+		pool->first = pages[i];
+	}
+	WRITE_ONCE(pool->count, pool->count + count);
+	return pool->count;
+}
+
+static void pool_take(struct pool *pool, struct batch *batch, unsigned int max)
+{
+	guard(raw_spinlock_irqsave)(&pool_lock);
+
+	for (batch->count = 0; batch->count < max && pool->first; batch->count++) {
+		struct page *page = pool->first;
+
+		pool->first = (struct page *)page_private(page);
+		set_page_private(page, 0);
+		batch->pages[batch->count] = page;
+	}
+	WRITE_ONCE(pool->count, pool->count - batch->count);
+}
+
+/*
+ * Claim or release a batch. A frame that is refused is still in use, through a
+ * bug or /dev/mem, so it is dropped from the batch and never seen again.
+ */
+static void change_roles(struct batch *batch, enum hilps_call call, enum hilps_role role)
+{
+	while (batch->count) {
+		struct hilps_reply reply;
+		unsigned int i;
+
+		scoped_guard(irqsave) {
+			for (i = 0; i < batch->count; i++)
+				hilps_args()[i] = page_to_phys(batch->pages[i]);
+			reply = hilps_call(call, batch->count, role, 0);
+		}
+		if (!hilps_refused(reply))
+			return;
+
+		for (i = 0; i < batch->count - 1; i++)
+			if (page_to_phys(batch->pages[i]) == reply.address)
+				break;
+		batch->pages[i] = batch->pages[--batch->count];
+	}
+}
+
+/* Only the frame that the caller needs is worth reclaim or the OOM killer. */
+static bool claim_batch(struct batch *batch, enum hilps_role role, gfp_t gfp)
+{
+	gfp &= ~(__GFP_ZERO | __GFP_ACCOUNT);
+
+	for (batch->count = 0; batch->count < HILPS_MAX_BATCH; batch->count++) {
+		batch->pages[batch->count] = alloc_page(gfp);
+		if (!batch->pages[batch->count])
+			break;
+		gfp = __GFP_NOMEMALLOC | __GFP_NOWARN;
+	}
+	if (!batch->count)
+		return false;
+
+	change_roles(batch, HILPS_CALL_CLAIM_TABLES, role);
+	return true;
+}
+
+static unsigned int release_batch(struct pool *pool)
+{
+	struct batch batch;
+
+	pool_take(pool, &batch, HILPS_MAX_BATCH);
+	change_roles(&batch, HILPS_CALL_RELEASE_TABLES, 0);
+
+	for (unsigned int i = 0; i < batch.count; i++) {
+		unsigned long va = (unsigned long)page_address(batch.pages[i]);
+
+		flush_tlb_kernel_range(va, va + PAGE_SIZE);
+		__free_page(batch.pages[i]);
+	}
+	return batch.count;
+}
+
+/* A zeroed table that the kernel can only read, or NULL. */
+struct page *hilps_table_alloc(enum hilps_role role, gfp_t gfp)
+{
+	struct pool *pool = &pools[role];
+	struct batch batch;
+	struct page *page;
+
+	might_alloc(gfp);
+
+	pool_take(pool, &batch, 1);
+	while (!batch.count)
+		if (!claim_batch(&batch, role, gfp))
+			return NULL;
+
+	page = batch.pages[--batch.count];
+	if (batch.count)
+		pool_add(pool, batch.pages, batch.count);
+
+	if ((gfp & __GFP_ACCOUNT) && memcg_kmem_charge_page(page, gfp, 0)) {
+		pool_add(pool, &page, 1);
+		return NULL;
+	}
+	return page;
+}
+
+/* Linux relies on the page allocator to zero a table, so it may free any. */
+void hilps_table_free(struct page *page, enum hilps_role role)
+{
+	u64 *entries = page_address(page);
+
+	if (memchr_inv(entries, 0, PAGE_SIZE))
+		for (int i = 0; i < PTRS_PER_PTE; i++)
+			if (READ_ONCE(entries[i]))
+				pgtable_write(&entries[i], 0);
+
+	memcg_kmem_uncharge_page(page, 0);
+	if (pool_add(&pools[role], &page, 1) > POOL_MAX)
+		release_batch(&pools[role]);
+}
+
+static unsigned long pools_count(struct shrinker *shrinker, struct shrink_control *sc)
+{
+	unsigned long count = 0;
+
+	for (int role = 0; role < HILPS_NR_ROLES; role++)
+		count += READ_ONCE(pools[role].count);
+	return count ?: SHRINK_EMPTY;
+}
+
+static unsigned long pools_scan(struct shrinker *shrinker, struct shrink_control *sc)
+{
+	unsigned long freed = 0;
+
+	for (int role = 0; role < HILPS_NR_ROLES; role++) {
+		unsigned int count;
+
+		while (freed < sc->nr_to_scan && (count = release_batch(&pools[role])))
+			freed += count;
+	}
+	return freed ?: SHRINK_STOP;
+}
+
+static int __init pools_init(void)
+{
+	struct shrinker *shrinker = shrinker_alloc(0, "hilps-tables");
+
+	if (!shrinker)
+		return -ENOMEM;
+	shrinker->count_objects = pools_count;
+	shrinker->scan_objects = pools_scan;
+	shrinker_register(shrinker);
+	return 0;
+}
+arch_initcall(pools_init);

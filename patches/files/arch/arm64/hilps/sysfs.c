@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* /sys/kernel/hilps */
+#include "internal.h"
+
+#include <linux/init.h>
+#include <linux/kobject.h>
+#include <linux/sysfs.h>
+
+static ssize_t mode_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
+{
+	return sysfs_emit(buf, "%s\n", hilps_mode_name());
+}
+
+static ssize_t switch_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
+{
+	return sysfs_emit(buf, "%s\n", hilps_switch_name());
+}
+
+static ssize_t stats_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
+{
+	u64 calls = 0;
+	int len = 0;
+
+	for (int i = 0; i < HILPS_NR_STATS; i++) {
+		u64 count = hilps_call(HILPS_CALL_READ_STAT, i, 0, 0).result;
+
+		if (i < HILPS_NR_CALLS)
+			calls += count;
+		len += sysfs_emit_at(buf, len, "%s %llu\n", hilps_stat_names[i], count);
+	}
+	return len + sysfs_emit_at(buf, len, "calls %llu\n", calls);
+}
+
+static struct kobj_attribute mode_attr = __ATTR_RO(mode);
+static struct kobj_attribute switch_attr = __ATTR_RO(switch);
+static struct kobj_attribute stats_attr = __ATTR_RO(stats);
+
+static struct attribute *hilps_attrs[] = {
+	&mode_attr.attr,
+	&switch_attr.attr,
+	&stats_attr.attr,
+	NULL
+};
+
+static const struct attribute_group hilps_group = {
+	.name	= "hilps",
+	.attrs	= hilps_attrs,
+};
+
+static int __init hilps_sysfs_init(void)
+{
+	return sysfs_create_group(kernel_kobj, &hilps_group);
+}
+subsys_initcall(hilps_sysfs_init);

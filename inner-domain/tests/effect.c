@@ -74,6 +74,15 @@ static void released(const struct call *call)
 			ledger_remove(call->page[i]);
 }
 
+/* Unless it enforces, a CPU may patch its own argument page, and so the source. */
+static void patched(const struct call *call)
+{
+	u64 pa = call->args[0], size = call->args[1];
+
+	if (mode == HILPS_MODE_ENFORCE || (pa & -FRAME) != ARG_PAGES + call->cpu * FRAME)
+		require(!memcmp(ram_at(pa), call->page, size), "did not patch");
+}
+
 void check_effect(const struct call *call, const struct hilps_reply *reply, u64 old)
 {
 	const struct machine_cpu *cpu = &machine.cpus[call->cpu];
@@ -100,7 +109,7 @@ void check_effect(const struct call *call, const struct hilps_reply *reply, u64 
 		released(call);
 		break;
 	case HILPS_CALL_PATCH_TEXT:
-		require(!memcmp(ram_at(a0), call->page, a1), "did not patch");
+		patched(call);
 		break;
 	case HILPS_CALL_READ_STAT:
 		require(a0 < HILPS_NR_STATS && reply->result == stats[a0], "the count is wrong");

@@ -128,3 +128,15 @@ TEST(allowed_cmpxchg_loses_to_hardware, ENFORCE)
 	EXPECT(must(CALL(CMPXCHG_ENTRY, A_USER_L3, 0, clean)) != clean);
 	EXPECT(is_refusal(status_of(CLAIM(USER_L3, POOL(0)))));
 }
+
+/* The checks protect the alias, so the entry changes between them and the store. */
+TEST(allowed_cmpxchg_loses_after_its_checks, ENFORCE)
+{
+	u64 entry, alias;
+
+	kernel_boot(test->mode);
+	entry = linear_entry(POOL(0));
+	alias = ram_read(entry);
+	EXPECT(must(CALL(CMPXCHG_ENTRY, entry, page(POOL(0), KERNEL_EXEC), alias)) != alias);
+	kernel_unwind();
+}

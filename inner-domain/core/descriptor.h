@@ -16,6 +16,7 @@
 #define DESC_DBM	BIT(51)
 #define DESC_CONT	BIT(52)
 #define DESC_PXN	BIT(53)
+#define DESC_UXN	BIT(54)
 
 #define ROOT_LEVEL	1
 #define LAST_LEVEL	3

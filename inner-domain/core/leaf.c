@@ -38,11 +38,11 @@ static bool is_malformed(const struct leaf *leaf, unsigned int level, u64 desc)
 }
 
 /* An address that is neither RAM nor a known device may be a mirror of RAM. */
-static bool check_device(const struct leaf *leaf)
+static bool check_device(const struct leaf *leaf, u64 desc)
 {
 	return !refuse_if(HILPS_RULE_FRAMES, overlaps_ram(leaf->pa, leaf->size)) &&
 	       !violates(HILPS_RULE_FRAMES, !is_device(leaf->pa, leaf->size)) &&
-	       !violates(HILPS_RULE_FRAMES, leaf->executable);
+	       !violates(HILPS_RULE_FRAMES, ~desc & (DESC_PXN | DESC_UXN));
 }
 
 static bool writer_get(u64 *span)
@@ -92,7 +92,7 @@ bool leaf_get(enum hilps_role table, u64 desc)
 		return false;
 
 	bank = bank_find(leaf.pa, leaf.size);
-	return bank ? ram_get(bank, table, &leaf) : check_device(&leaf);
+	return bank ? ram_get(bank, table, &leaf) : check_device(&leaf, desc);
 }
 
 void leaf_put(enum hilps_role table, u64 desc)

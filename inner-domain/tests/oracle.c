@@ -52,7 +52,7 @@ static bool legal_leaf(enum hilps_role role, u64 desc)
 	if (is_user(role) && (~desc & (D_PXN | D_NG)))
 		return false;
 	if (!is_outer_ram(pa, size))
-		return set_covers(&layout.devices, pa, size) && (desc & D_PXN);
+		return set_covers(&layout.devices, pa, size) && (desc & D_PXN) && (desc & D_UXN);
 	if (!(desc & D_PXN))
 		return size == FRAME && !d_is_writable(desc) && (is_text(pa) || is_free(pa));
 	return !d_is_writable(desc) || may_write(role, pa, size);

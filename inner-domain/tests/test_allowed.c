@@ -111,13 +111,6 @@ TEST(allowed_leaves_of_every_size, ENFORCE)
 	kernel_unwind();
 }
 
-/* "Only RAM is executable" is enforced for the kernel's level alone. */
-TEST(allowed_user_executable_device, ENFORCE)
-{
-	boot_with_tables(test->mode);
-	must(SET(A_USER_L3, page(UART, USER_RO & ~D_UXN)));
-}
-
 TEST(allowed_cmpxchg_loses_to_hardware, ENFORCE)
 {
 	const u64 clean = page(POOL(0), USER_RW);

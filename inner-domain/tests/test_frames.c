@@ -32,6 +32,11 @@ FORBIDDEN(frames_executable_device, FRAMES, IF_ENFORCING)
 	return SET(A_KERNEL_L3, page(UART, KERNEL_EXEC));
 }
 
+FORBIDDEN(frames_user_executable_device, FRAMES, IF_ENFORCING)
+{
+	return SET(A_USER_L3, page(UART, USER_RO & ~D_UXN));
+}
+
 FORBIDDEN(frames_user_without_pxn, FRAMES, IF_ENFORCING)
 {
 	return SET(A_USER_L3, page(POOL(0), USER_RO & ~D_PXN));

@@ -3,13 +3,16 @@
 
 import functools
 import re
+import subprocess
 from contextlib import ExitStack
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 import harness
 from harness import tap
+from harness.kernel import COMPILER
 from harness.settings import DEFAULT_TIMEOUT, number_variable
 
 
@@ -71,3 +74,13 @@ def pytest_runtest_makereport(item):
         report.longrepr = f"unexpected skip: {report.longrepr}"
         vars(report).pop("wasxfail", None)
     return report
+
+
+@pytest.fixture(scope="session")
+def programs(tmp_path_factory):
+    """A folder to share, with the programs of guest/ built for any kernel."""
+    folder = tmp_path_factory.mktemp("programs")
+    for source in Path(__file__).parent.glob("guest/*.c"):
+        flags = ["-O2", "-Wall", "-Werror", "-o", folder / source.stem]
+        subprocess.run([COMPILER, *flags, source], check=True)
+    return folder

@@ -1,0 +1,24 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""What the tests of a whole system share."""
+
+import re
+from pathlib import Path
+
+CONFIGS = Path(__file__).parent / "configs"
+CPUS = ("cortex-a53", "cortex-a76", "max")
+TROUBLE = re.compile(
+    r"^.*(WARNING:|BUG:|Oops|Call trace:|Unable to handle|hilps: (refused|audited|stopped)).*",
+    re.MULTILINE,
+)
+
+
+def assert_clean(result):
+    """The command succeeded, and the kernel had nothing to complain about."""
+    assert result.ok, f"{result}\n{result.log}"
+    assert [match[0] for match in TROUBLE.finditer(result.log)] == [], result.log
+
+
+def numbers(text):
+    """Read the "name number" and "name: number" lines of /proc and /sys."""
+    pairs = re.findall(r"^([\w()]+):? +(\d+)\b", text, re.MULTILINE)
+    return {name: int(value) for name, value in pairs}

@@ -18,7 +18,7 @@ endif
 OBJCOPY ?= $(CROSS_COMPILE)objcopy
 
 sources := $(sort $(wildcard $(here)/core/*.c $(here)/el1/*.c)) \
-	   $(here)/el1/entry.S $(here)/el1/gate.S
+	   $(here)/el1/entry.S $(here)/el1/firmware.S $(here)/el1/gate.S
 objects := $(patsubst $(here)/%,$(O)/%.o,$(sources))
 
 includes := -I$(here)/include -I$(here)/el1
@@ -28,13 +28,14 @@ cflags := -std=gnu11 -O2 -g -Wall -Wextra -Wno-unused-parameter -Wmissing-protot
 	  -ffreestanding -fno-common -fno-pic -fno-pie -fno-strict-aliasing \
 	  -fno-stack-protector -fno-asynchronous-unwind-tables -fno-unwind-tables \
 	  -mlittle-endian -mgeneral-regs-only -mbranch-protection=none \
-	  -mno-outline-atomics -ffixed-x18 -Wframe-larger-than=2048
+	  -mno-outline-atomics -mfix-cortex-a53-835769 -ffixed-x18 -Wframe-larger-than=2048
 
 $(O)/inner-domain.bin: $(O)/inner-domain.elf
 	@$(OBJCOPY) -O binary $< $@
 
 $(O)/inner-domain.elf: $(O)/blob.lds $(objects)
-	@$(LD) -EL -static --no-undefined -z max-page-size=4096 -z noexecstack -T $^ -o $@
+	@$(LD) -EL -static --no-undefined -z max-page-size=4096 -z noexecstack \
+		--fix-cortex-a53-843419 -T $^ -o $@
 
 $(O)/%.c.o: $(here)/%.c $(here)/Makefile
 	@mkdir -p $(@D)

@@ -18,9 +18,14 @@ void domain_init(void)
 }
 
 /* A core that lost power still holds a reference to the root that it had. */
-void domain_cpu_started(void)
+void domain_cpu_started(enum hilps_start start)
 {
+	struct cpu *cpu = this_cpu();
+
 	registers_load_root(0, 0);
+	if (start == HILPS_START_RESUME)
+		for (enum hilps_reg reg = 0; reg < ARRAY_SIZE(cpu->saved); reg++)
+			hw_write_register(reg, cpu->saved[reg]);
 }
 
 enum visit { VISIT_FAILED, VISIT_NEXT, VISIT_DESCEND };

@@ -28,6 +28,12 @@ static inline unsigned int level_shift(unsigned int level)
 	return PAGE_SHIFT + 9 * (LAST_LEVEL - level);
 }
 
+/* The address of the entry for @va, in the table that @desc points at. */
+static inline phys_t desc_entry(u64 desc, unsigned int level, u64 va)
+{
+	return (desc & DESC_ADDRESS) + (va >> level_shift(level)) % TABLE_ENTRIES * sizeof(desc);
+}
+
 static inline bool desc_is_table(u64 desc, unsigned int level)
 {
 	return level < LAST_LEVEL && (desc & DESC_TYPE) == DESC_TABLE;

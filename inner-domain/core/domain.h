@@ -18,6 +18,7 @@ struct cpu {
 	u64 subject_value;
 	phys_t root;		/* the user root that it holds a reference to, or 0 */
 	u64 *args;		/* the kernel can write this page at any time */
+	u64 saved[HILPS_REG_TCR];	/* the registers, while it is suspended */
 	u64 stats[HILPS_NR_STATS];
 };
 
@@ -38,7 +39,7 @@ static inline bool checking(void)
 
 /* The hardware layer's three ways in. */
 void domain_init(void);
-void domain_cpu_started(void);
+void domain_cpu_started(enum hilps_start start);
 void domain_call(u64 a0, u64 a1, u64 a2, u64 a3, u64 nr);
 
 #endif /* CORE_DOMAIN_H */

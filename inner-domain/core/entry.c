@@ -4,6 +4,7 @@
 #include "descriptor.h"
 #include "entry.h"
 #include "rule.h"
+#include "seal.h"
 
 bool entry_get(enum hilps_role table, u64 desc)
 {
@@ -38,12 +39,15 @@ static u64 store(u64 *entry, u64 desc, const u64 *expected)
 }
 
 /* The new reference is taken before the store, and the old one dropped after. */
-static u64 replace(enum hilps_role table, u64 *entry, u64 desc, const u64 *expected)
+static u64 replace(enum hilps_role table, phys_t pa, u64 desc, const u64 *expected)
 {
+	u64 *entry = window(pa);
 	u64 old = READ_ONCE(*entry);
 
 	if (expected && old != *expected)
 		return old;
+	if (role_is_kernel(table) && violates(HILPS_RULE_SEALED, desc != old && seal_pins(pa, desc)))
+		return 0;
 	if (!entry_get(table, desc))
 		return 0;
 	old = store(entry, desc, expected);
@@ -70,7 +74,7 @@ static u64 write_entry(phys_t pa, u64 desc, const u64 *expected)
 
 	frame = role_is_table(role) ? frame_lock(pa & PAGE_MASK, role) : NULL;
 	if (!refuse_if(HILPS_RULE_TABLES, !frame)) {
-		old = replace(role, window(pa), desc, expected);
+		old = replace(role, pa, desc, expected);
 		unlock(&frame->lock);
 	}
 

@@ -27,8 +27,8 @@ struct frame {
 /*
  * A leaf reaches an aligned span of 4K, 64K, 2M, 32M or 1G. Each such span has
  * one word that counts the writable leaves of just that size, and the tables
- * and text frames within it. So a leaf of any size is checked and counted by
- * one atomic update, and a frame changes role by five.
+ * and the text or sealed frames within it. So a leaf of any size is checked and
+ * counted by one atomic update, and a frame changes role by five.
  */
 enum span_size { SPAN_4K, SPAN_64K, SPAN_2M, SPAN_32M, SPAN_1G, NR_SPAN_SIZES };
 

@@ -37,6 +37,9 @@ void hw_switch_mm(phys_t root, u16 asid);
 /* Have the gate, the vectors and cores that start later use this outer TCR. */
 void hw_set_gate(u64 tcr, u64 bhb_loops);
 
+/* @regs holds x0-x17, before and after. */
+void hw_call_firmware(unsigned int conduit, u64 *regs);
+
 void __noreturn hw_stop(u64 tcr);
 
 /* The inner domain's own, writable view of RAM. */

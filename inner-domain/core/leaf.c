@@ -45,13 +45,15 @@ static bool check_device(const struct leaf *leaf, u64 desc)
 	       !violates(HILPS_RULE_FRAMES, ~desc & (DESC_PXN | DESC_UXN));
 }
 
-static bool writer_get(u64 *span)
+static bool writer_get(u64 *span, const struct leaf *leaf)
 {
+	bool rodata = range_overlaps(&boot.rodata, leaf->pa, leaf->size);
 	u64 seen = READ_ONCE(*span);
 
 	do {
 		if (refuse_if(HILPS_RULE_TABLES, seen & SPAN_TABLES) ||
-		    violates(HILPS_RULE_TEXT, seen & SPAN_TEXTS) ||
+		    violates(HILPS_RULE_SEALED, rodata && (seen & SPAN_TEXTS)) ||
+		    violates(HILPS_RULE_TEXT, !rodata && (seen & SPAN_TEXTS)) ||
 		    refuse_if(HILPS_RULE_FRAMES, (seen & SPAN_WRITERS) == SPAN_WRITERS))
 			return false;
 	} while (!span_try_add(span, &seen, SPAN_WRITER));
@@ -69,7 +71,7 @@ static bool ram_get(const struct bank *bank, enum hilps_role table, const struct
 		/* This is how the kernel takes back text that it has unmapped. */
 		if (role_is_kernel(table) && leaf->span == SPAN_4K)
 			text_retire(bank, leaf->pa);
-		if (!writer_get(span))
+		if (!writer_get(span, leaf))
 			return false;
 	}
 	if (leaf->executable && !text_get(bank, leaf->pa, leaf->size)) {

@@ -5,11 +5,15 @@
 #include "registers.h"
 #include "rule.h"
 
+#define SCTLR_M		BIT(0)
+#define SCTLR_C		BIT(2)
 #define SCTLR_CP15BEN	BIT(5)
 #define SCTLR_SED	BIT(8)
 #define SCTLR_ENDB	BIT(13)
 #define SCTLR_UCT	BIT(15)
+#define SCTLR_EIS	BIT(22)
 #define SCTLR_SPAN	BIT(23)
+#define SCTLR_EE	BIT(25)
 #define SCTLR_UCI	BIT(26)
 #define SCTLR_ENDA	BIT(27)
 #define SCTLR_ENIB	BIT(30)
@@ -30,6 +34,10 @@
 #define SCTLR_MAY_SET	(SCTLR_FREE | SCTLR_BT | SCTLR_ATA | SCTLR_DSSBS | \
 			 SCTLR_MSCEN | SCTLR_ENFPM | SCTLR_ENTP2 | SCTLR_TIDCP)
 #define SCTLR_MAY_CLEAR	(SCTLR_FREE | SCTLR_SPAN | SCTLR_UCT | SCTLR_UCI)
+
+/* The inner domain itself runs on these, so audit mode cannot let them change. */
+#define SCTLR_VITAL	(SCTLR_M | SCTLR_C | SCTLR_EIS | SCTLR_EE)
+#define MAIR_VITAL	GENMASK(7, 0)
 
 /* A core that comes up late goes from boot.mair to this when it enables MTE. */
 static u64 final_mair;
@@ -57,9 +65,13 @@ static bool check_change(enum hilps_reg reg, u64 old, u64 new)
 {
 	switch (reg) {
 	case HILPS_REG_SCTLR:
-		return !checking() || !violates(HILPS_RULE_REGISTERS, !sctlr_allowed(old, new));
+		return !checking() ||
+		       (!refuse_if(HILPS_RULE_REGISTERS, (old ^ new) & SCTLR_VITAL) &&
+			!violates(HILPS_RULE_REGISTERS, !sctlr_allowed(old, new)));
 	case HILPS_REG_MAIR:
-		return !checking() || !violates(HILPS_RULE_REGISTERS, new != final_mair);
+		return !checking() ||
+		       (!refuse_if(HILPS_RULE_REGISTERS, (old ^ new) & MAIR_VITAL) &&
+			!violates(HILPS_RULE_REGISTERS, new != final_mair));
 	case HILPS_REG_VBAR:
 		return !refuse_if(HILPS_RULE_REGISTERS, !vbar_allowed(new));
 	default:

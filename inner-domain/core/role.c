@@ -13,8 +13,7 @@ static u64 *linear_alias(phys_t pa)
 	u64 *entry, desc = boot.kernel_root;
 
 	for (unsigned int level = ROOT_LEVEL; level <= LAST_LEVEL; level++) {
-		entry = window(desc & DESC_ADDRESS);
-		entry += (va >> level_shift(level)) % TABLE_ENTRIES;
+		entry = window(desc_entry(desc, level, va));
 		desc = READ_ONCE(*entry);
 		if ((desc & DESC_TYPE) != DESC_TABLE)
 			return NULL;

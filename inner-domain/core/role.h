@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Changes of role, under kernel_lock. A data frame becomes a table or text by:
+ * Changes of role, under kernel_lock. A data frame takes another role by:
  *
  *   role_begin()	no new writable leaf can reach it
  *   role_unalias()	nor can the linear map

@@ -4,6 +4,8 @@
  * and data again when it is mapped writable after its last such leaf has gone.
  * All of this runs under kernel_lock.
  */
+#include <hilps/scan.h>
+
 #include "calls.h"
 #include "entry.h"
 #include "role.h"
@@ -14,6 +16,16 @@ static void sync_text(phys_t pa, u64 size)
 {
 	hw_flush_dcache(window(pa), size);
 	hw_flush_icaches();
+}
+
+/* @words is what will lie at @pa. */
+static bool scan(phys_t pa, const u32 *words, u64 size)
+{
+	u64 count = size / sizeof(*words), bad = hilps_scan(words, count);
+
+	if (bad < count)
+		examine(pa + bad * sizeof(*words), words[bad]);
+	return !violates(HILPS_RULE_SCAN, bad < count);
 }
 
 /* DATA -> TEXT. Audit mode leaves a frame with a writable alias as data. */
@@ -27,6 +39,10 @@ static bool make_text(phys_t pa)
 	role_unalias(&change);
 	role_flush();
 	sync_text(pa, PAGE_SIZE);
+	if (!scan(pa, window(pa), PAGE_SIZE)) {
+		role_cancel(&change);
+		return false;
+	}
 	role_commit(&change);
 	return true;
 }
@@ -34,6 +50,7 @@ static bool make_text(phys_t pa)
 static bool text_get_one(struct frame *frame, phys_t pa)
 {
 	if (refuse_if(HILPS_RULE_TABLES, role_is_table(frame->role)) ||
+	    violates(HILPS_RULE_SEALED, frame->role == HILPS_ROLE_SEALED) ||
 	    refuse_if(HILPS_RULE_TEXT, frame->refs == FRAME_MAX_REFS) ||
 	    (frame->role == HILPS_ROLE_DATA && !make_text(pa)))
 		return false;
@@ -75,13 +92,15 @@ void text_retire(const struct bank *bank, phys_t pa)
 }
 
 /* Even in audit mode, this call must not become a way to write a table. */
-static bool check_patch(phys_t pa, u64 size)
+static bool check_patch(phys_t pa, const u32 *words, u64 size)
 {
 	const struct frame *frame = frame_find(pa & PAGE_MASK);
 
 	return !rule_hides(pa, size) &&
 	       !refuse_if(HILPS_RULE_TABLES, role_is_table(frame->role)) &&
-	       !violates(HILPS_RULE_TEXT, frame->role != HILPS_ROLE_TEXT);
+	       !violates(HILPS_RULE_SEALED, frame->role == HILPS_ROLE_SEALED) &&
+	       !violates(HILPS_RULE_TEXT, frame->role == HILPS_ROLE_DATA) &&
+	       scan(pa, words, size);
 }
 
 static bool is_patch(phys_t pa, u64 size)
@@ -90,19 +109,32 @@ static bool is_patch(phys_t pa, u64 size)
 	       (pa & ~PAGE_MASK) + size <= PAGE_SIZE && frame_find(pa & PAGE_MASK);
 }
 
+/* Other cores may be running the text, or loading a pointer from it. */
+static void store_words(phys_t pa, const u32 *words, u64 size)
+{
+	u32 *to = window(pa);
+
+	if (size == sizeof(u64) && pa % sizeof(u64) == 0) {
+		WRITE_ONCE(*(u64 *)to, words[0] | (u64)words[1] << 32);
+		return;
+	}
+	for (u64 i = 0; i < size / sizeof(*words); i++)
+		WRITE_ONCE(to[i], words[i]);
+}
+
 u64 call_patch_text(u64 pa, u64 size, u64 a2, u64 a3)
 {
 	u32 *from = (u32 *)this_cpu()->args;
+	u32 words[HILPS_MAX_PATCH / sizeof(u32)];
 
 	if (refuse_if(HILPS_RULE_CALL, !is_patch(pa, size)))
 		return 0;
+	for (u64 i = 0; i < size / sizeof(*words); i++)
+		words[i] = READ_ONCE(from[i]);
 
 	lock(&kernel_lock);
-	if (!checking() || check_patch(pa, size)) {
-		u32 *to = window(pa);
-
-		for (u64 i = 0; i < size / sizeof(u32); i++)
-			WRITE_ONCE(to[i], READ_ONCE(from[i]));
+	if (!checking() || check_patch(pa, words, size)) {
+		store_words(pa, words, size);
 		sync_text(pa, size);
 	}
 	unlock(&kernel_lock);

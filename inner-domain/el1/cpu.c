@@ -55,7 +55,7 @@ void el1_boot(void)
 }
 
 /* Returns where the core enters the kernel. */
-u64 el1_cpu_started(void)
+u64 el1_cpu_started(enum hilps_start start)
 {
 	u64 tcr = read_sysreg(tcr_el1);
 
@@ -64,7 +64,7 @@ u64 el1_cpu_started(void)
 		hw_stop(tcr);
 
 	probe_cpu();
-	domain_cpu_started();
+	domain_cpu_started(start);
 	this_cpu()->reply = (struct hilps_reply){ 0 };
-	return boot.cpu_start;
+	return boot.cpu_start[start];
 }

@@ -72,7 +72,7 @@ static inline struct el1_cpu *this_el1_cpu(void)
 
 /* entry.S calls these. */
 void el1_boot(void);
-u64 el1_cpu_started(void);
+u64 el1_cpu_started(enum hilps_start start);
 
 #endif /* __ASSEMBLY__ */
 #endif /* EL1_EL1_H */

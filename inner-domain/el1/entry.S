@@ -56,13 +56,13 @@
  * call, on the private root and the outer TCR.
  */
 	symbol	boot_entry
-	mov	x8, #0
+	mov	x8, #-1
 	b	1f
 
-/* Firmware starts every other core here, with the MMU off. */
+/* Every other start or resume comes here, MMU off, with an enum hilps_start in x0. */
 	symbol	cpu_entry
 	msr	daifset, #0xf
-	mov	x8, #1
+	and	x8, x0, #1
 
 	/* No TTBR1 walk may succeed while the root and its shape disagree. */
 1:	adr_l	x0, boot
@@ -118,7 +118,7 @@ idmap_done:
 	dsb	nsh
 	isb
 	mov	x9, #DAIF_ALL
-	cbnz	x8, 2f
+	tbz	x8, #63, 2f
 
 	mov_va	x15, HILPS_CPU_AREA(0) + CPU_OFFSET
 	enter
@@ -127,6 +127,7 @@ idmap_done:
 
 2:	find_cpu x15
 	enter
+	mov	x0, x8
 	bl	el1_cpu_started
 	str	x0, [sp, #24]
 	b	leave

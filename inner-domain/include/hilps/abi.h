@@ -35,9 +35,16 @@
 #define HILPS_MAX_BATCH		16
 #define HILPS_MAX_PATCH		512
 
+/* x0-x17 lie apart from other arguments, since an NMI may call the firmware. */
+#define HILPS_FIRMWARE_ARGS	256	/* an index, in 64-bit words */
+#define HILPS_FIRMWARE_REGS	18
+#define HILPS_CONDUIT_SMC	0
+#define HILPS_CONDUIT_HVC	1
+
 /* Numbers that assembly needs. */
 #define __HILPS_CALL_STOP		1
 #define __HILPS_CALL_SET_REGISTER	2
+#define __HILPS_CALL_MITIGATE		3
 #define __HILPS_REG_SCTLR		0
 
 #ifndef __ASSEMBLY__
@@ -46,6 +53,10 @@
  * null()			Nothing.
  * stop(tcr)			Stop this core for good.
  * set_register(reg, value)	Write an enum hilps_reg.
+ * mitigate(id, state, conduit)	SMCCC_ARCH_WORKAROUND_2 or _3, from code that
+ *				cannot find its argument page.
+ * firmware(conduit)		An SMC or HVC. Its registers go and come back
+ *				at HILPS_FIRMWARE_ARGS in the argument page.
  * switch_mm(root, asid)	Load a user root, or no root if it is 0.
  * set_entry(entry, new)	Store a descriptor. Returns the old one.
  * cmpxchg_entry(entry, new, old)
@@ -55,7 +66,10 @@
  * release_tables(count)	Give back empty, unused tables. The caller
  *				flushes the read-only aliases from its TLBs.
  * patch_text(address, size)	Copy whole instructions from the argument page
- *				into one frame of text.
+ *				into one frame of text. An aligned pair is
+ *				stored as one.
+ * seal()			Keep the kernel's read-only data as it is, and
+ *				where it is, for good.
  * read_stat(index)		Returns a counter: the calls, then the rules.
  * lock_down(tcr, bhb_loops)	Adopt the kernel's tables, and start to check.
  *				All other cores must wait with DAIF masked, and
@@ -67,12 +81,15 @@
 	X(NULL,		  null)			\
 	X(STOP,		  stop)			\
 	X(SET_REGISTER,	  set_register)		\
+	X(MITIGATE,	  mitigate)		\
+	X(FIRMWARE,	  firmware)		\
 	X(SWITCH_MM,	  switch_mm)		\
 	X(SET_ENTRY,	  set_entry)		\
 	X(CMPXCHG_ENTRY,  cmpxchg_entry)	\
 	X(CLAIM_TABLES,	  claim_tables)		\
 	X(RELEASE_TABLES, release_tables)	\
 	X(PATCH_TEXT,	  patch_text)		\
+	X(SEAL,		  seal)			\
 	X(READ_STAT,	  read_stat)		\
 	X(LOCK_DOWN,	  lock_down)
 
@@ -83,9 +100,12 @@
 	X(TABLES,	tables)			\
 	X(FRAMES,	frames)			\
 	X(TEXT,		text)			\
+	X(SCAN,		scan)			\
 	X(GATE,		gate)			\
 	X(REGISTERS,	registers)		\
-	X(STALE,	stale)
+	X(ENTRY,	entry)			\
+	X(STALE,	stale)			\
+	X(SEALED,	sealed)
 
 #define __HILPS_CALL(id, name)	HILPS_CALL_##id,
 #define __HILPS_RULE(id, name)	HILPS_RULE_##id,
@@ -100,7 +120,7 @@ enum hilps_reg {
 	HILPS_REG_SCTLR,
 	HILPS_REG_MAIR,
 	HILPS_REG_VBAR,
-	HILPS_REG_TCR,
+	HILPS_REG_TCR,		/* this and the rest never change */
 	HILPS_REG_TTBR0,
 	HILPS_REG_TTBR1,
 	HILPS_REG_TCR2,
@@ -114,6 +134,7 @@ enum hilps_role {
 	HILPS_ROLE_DATA,
 	HILPS_ROLE_TEXT,
 	HILPS_ROLE_CHANGING,
+	HILPS_ROLE_SEALED,
 	HILPS_ROLE_USER_L1 = 4 + 1,
 	HILPS_ROLE_USER_L2,
 	HILPS_ROLE_USER_L3,
@@ -137,6 +158,7 @@ struct hilps_reply {
 
 _Static_assert(HILPS_CALL_STOP == __HILPS_CALL_STOP &&
 	       HILPS_CALL_SET_REGISTER == __HILPS_CALL_SET_REGISTER &&
+	       HILPS_CALL_MITIGATE == __HILPS_CALL_MITIGATE &&
 	       HILPS_REG_SCTLR == __HILPS_REG_SCTLR, "assembly is out of step");
 
 #endif /* __ASSEMBLY__ */

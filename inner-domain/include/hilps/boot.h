@@ -11,6 +11,7 @@
 #define HILPS_MAX_CPUS		256
 #define HILPS_MAX_RAM		64
 #define HILPS_MAX_DEVICES	1024
+#define HILPS_MAX_VENDOR_CALLS	64
 
 /* The inner address space. The blob is linked at its start. */
 #define HILPS_CONSOLE_PAGE	(HILPS_INNER_BASE + 0x08000000)
@@ -28,13 +29,18 @@ struct hilps_header {
 	u32 gate;		/* HILPS_GATE_SIZE bytes, to map at HILPS_GATE */
 	u32 boot;		/* a struct hilps_boot, to fill in */
 	u32 boot_entry;		/* a function, to call once through the idmap */
-	u32 cpu_entry;		/* where firmware starts a core, MMU off */
+	u32 cpu_entry;		/* starts a core: MMU off, an enum hilps_start in x0 */
 };
 
 enum hilps_mode {
 	HILPS_MODE_ENFORCE,
 	HILPS_MODE_AUDIT,
 	HILPS_MODE_OFF,
+};
+
+enum hilps_start {
+	HILPS_START_COLD,
+	HILPS_START_RESUME,
 };
 
 struct hilps_range {
@@ -45,7 +51,7 @@ struct hilps_range {
 struct hilps_boot {
 	/* Read with the MMU off. */
 	u64 tcr;		/* the outer value */
-	u64 mair;
+	u64 mair;		/* inner memory uses attribute 0 */
 	u64 sctlr;
 	u64 root;		/* the private root */
 	u64 empty_root;
@@ -62,8 +68,19 @@ struct hilps_boot {
 	u64 kernel_root;	/* a level-1 table */
 	u64 linear_offset;	/* RAM in the linear map, less its physical address */
 	u64 arg_pages;		/* one for each CPU, in the kernel's memory */
-	u64 cpu_start;		/* where a core that firmware starts enters the kernel */
+	u64 cpu_start[2];	/* where a core enters the kernel, by enum hilps_start */
 	u64 handlers[HILPS_NR_VECTORS][16];	/* where each vector goes on */
+
+	u64 text_start;		/* the kernel's text, which runs up to... */
+	struct hilps_range rodata;
+	u64 image_offset;	/* their addresses in the image, less the physical ones */
+
+	u64 kernel_start;	/* the entry address that the kernel gives CPU_ON... */
+	u64 kernel_resume;	/* and CPU_SUSPEND */
+	u64 firmware_entry;	/* what firmware gets instead: within @inner, leads to cpu_entry */
+	u64 owns_el2;		/* the kernel was entered at EL2 */
+	u64 nr_vendor_calls;
+	struct hilps_range vendor_calls[HILPS_MAX_VENDOR_CALLS];	/* SMCCC function IDs */
 
 	u64 console;		/* a UART's transmit register in HILPS_CONSOLE_PAGE, or 0 */
 	u64 console_width;	/* in bytes */

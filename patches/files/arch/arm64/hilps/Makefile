@@ -1,7 +1,22 @@
 # SPDX-License-Identifier: GPL-2.0-only
 
-obj-y := blob.o entry.o image_tables.o loader.o lock_down.o memory_map.o \
-	 options.o pgalloc.o pgtable.o pool.o registers.o report.o sysfs.o text.o
+obj-y := blob.o calls.o console.o cpus.o el2.o entry.o firmware.o image_tables.o \
+	 loader.o lock_down.o memory_map.o options.o pgalloc.o pgtable.o pool.o \
+	 registers.o report.o sysfs.o text.o
+obj-$(CONFIG_MODULES) += module.o
+subdir-y := scan
+
+# These stand in for single instructions, in places that cannot be traced.
+ccflags-remove-y := $(CC_FLAGS_FTRACE)
+
+quiet_cmd_vendor_calls = GEN     $@
+      cmd_vendor_calls = $(CONFIG_SHELL) $< '$(subst ",,$(CONFIG_HILPS_FIRMWARE_CALLS))' >$@
+
+$(obj)/vendor_calls.h: $(srctree)/arch/arm64/hilps/vendor_calls.sh FORCE
+	$(call if_changed,vendor_calls)
+
+$(obj)/firmware.o: $(obj)/vendor_calls.h
+targets += vendor_calls.h
 
 # The inner domain has its own Makefile and flags, and is linked alone.
 blob := $(obj)/inner-domain.out/inner-domain.bin

@@ -19,10 +19,34 @@
 /* blob.S */
 extern const u8 hilps_blob[], hilps_blob_end[];
 
+/* Code that lock-down wipes, and that may therefore hold any instruction. */
+#define __boot_text	noinline __section(".boot.text")
+extern char __boot_text_start[];
+
+/* calls.S */
+void hilps_early_firmware_call(u64 *regs, u64 conduit);
+
+/* console.c */
+phys_addr_t hilps_probe_console(u64 *width);
+void hilps_early_print(const char *text);
+
+/* cpus.c */
+void hilps_probe_cpus(void);
+void hilps_load_el2_page(phys_addr_t page, phys_addr_t cpu_entry);
+void hilps_seal_hyp_stub(phys_addr_t page);
+
+/* el2.S */
+extern const char hilps_el2_page[], hilps_el2_entry[], hilps_el2_data[];
+
 /* entry.S */
 #define HILPS_VECTOR_STUB_SIZE	16
-extern char hilps_vector_stubs[], hilps_cpu_start[];
+extern char hilps_vector_stubs[], hilps_cpu_start[], hilps_cpu_resume[];
 void hilps_enter_blob(phys_addr_t entry);
+
+/* firmware.c */
+extern u64 hilps_conduit;
+void hilps_probe_firmware(void);
+asmlinkage void hilps_firmware_call(u64 *regs, u64 conduit, unsigned long caller);
 
 /* image_tables.c */
 pgd_t *hilps_copy_image_tables(void);
@@ -34,7 +58,6 @@ extern struct resource hilps_inner_resource;
 extern struct hilps_boot hilps_boot;
 void hilps_add_device(phys_addr_t start, u64 size);
 void hilps_probe_memory_map(void);
-phys_addr_t hilps_probe_console(u64 *width);
 
 /* options.c */
 extern enum hilps_mode hilps_mode;

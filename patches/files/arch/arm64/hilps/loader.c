@@ -9,16 +9,15 @@
 #include <linux/set_memory.h>
 #include <linux/sizes.h>
 
-#include <asm/cpu_ops.h>
 #include <asm/mmu_context.h>
-#include <asm/smp_plat.h>
-#include <asm/vectors.h>
-#include <asm/virt.h>
+#include <asm/sections.h>
 
 /* With 64 KiB granules, a wrong TCR would take this much for the root. */
 #define ROOT_BLOCK_SIZE	SZ_64K
 /* Enough for the fixed mappings, and for the two ragged ends of each bank. */
 #define MAX_TABLES(nr_ram)	(20 + 4 * (nr_ram))
+
+static_assert(MT_NORMAL == 0);
 
 #define PROT_BASE	(PTE_AF | PTE_UXN | PTE_ATTRINDX(MT_NORMAL))
 #define PROT_TEXT	(PROT_BASE | PTE_SHARED | PTE_NG | PTE_RDONLY)
@@ -36,19 +35,13 @@ struct resource hilps_inner_resource = {
 };
 
 static u64 *arg_pages __ro_after_init;
-static phys_addr_t cpu_entry __ro_after_init;
 static phys_addr_t next_free __initdata;
 
-u64 *hilps_args(void)
+noinstr u64 *hilps_args(void)
 {
-	return arg_pages + smp_processor_id() * (PAGE_SIZE / sizeof(u64));
+	return arg_pages + raw_smp_processor_id() * (PAGE_SIZE / sizeof(u64));
 }
 EXPORT_SYMBOL_GPL(hilps_args);
-
-phys_addr_t hilps_cpu_entry(void)
-{
-	return cpu_entry;
-}
 
 /* Take zeroed pages of inner memory. The records are at its end. */
 static phys_addr_t __init take(size_t size)
@@ -135,54 +128,11 @@ static void __init map_machine(void)
 	}
 }
 
-/* With any method but PSCI, a plain store to memory picks where a core starts. */
-static void __init list_cpus(void)
-{
-	struct hilps_boot *boot = &hilps_boot;
-	unsigned int cpu;
-
-	for_each_possible_cpu(cpu) {
-		if (cpu && (cpu >= HILPS_MAX_CPUS || strcmp(get_cpu_ops(cpu)->name, "psci"))) {
-			pr_err("CPU%u stays off: only %d CPUs, started by PSCI, are supported\n",
-			       cpu, HILPS_MAX_CPUS);
-			set_cpu_possible(cpu, false);
-			continue;
-		}
-		while (boot->nr_cpus < cpu)
-			boot->mpidr[boot->nr_cpus++] = INVALID_HWID;
-		boot->mpidr[boot->nr_cpus++] = cpu_logical_map(cpu);
-	}
-}
-
-/*
- * The kernel's vectors from EL0 start with a branch that trampolines skip, to
- * have x30 taken back from TPIDRRO_EL0.
- */
-static void __init list_handlers(void)
-{
-	for (int table = 0; table < HILPS_NR_VECTORS; table++) {
-		u64 *handlers = hilps_boot.handlers[table];
-
-		for (int slot = 0; slot < 8; slot++)
-			handlers[slot] = (u64)hilps_vector_stubs + slot * HILPS_VECTOR_STUB_SIZE;
-		for (int slot = 8; slot < 16; slot++)
-			handlers[slot] = (u64)vectors + slot * 128 + AARCH64_INSN_SIZE;
-	}
-
-	if (IS_ENABLED(CONFIG_MITIGATE_SPECTRE_BRANCH_HISTORY)) {
-		u64 firmware = (u64)__bp_harden_el1_vectors + SZ_2K * EL1_VECTOR_BHB_FW;
-
-		for (int slot = 8; slot < 16; slot++)
-			hilps_boot.handlers[HILPS_VECTORS_FIRMWARE][slot] =
-				firmware + slot * 128 + (slot < 12 ? AARCH64_INSN_SIZE : 0);
-	}
-}
-
 static void __init reserve_memory(const struct hilps_header *header)
 {
 	struct hilps_boot *boot = &hilps_boot;
-	size_t fixed = ROOT_BLOCK_SIZE + header->end + boot->nr_cpus * HILPS_CPU_SIZE +
-		       MAX_TABLES(boot->nr_ram) * PAGE_SIZE;
+	size_t fixed = ROOT_BLOCK_SIZE + header->end + PAGE_SIZE +
+		       boot->nr_cpus * HILPS_CPU_SIZE + MAX_TABLES(boot->nr_ram) * PAGE_SIZE;
 	size_t size = fixed;
 	void *memory;
 
@@ -213,8 +163,10 @@ static void __init describe_kernel(void)
 	boot->mair = read_sysreg(mair_el1);
 	boot->sctlr = read_sysreg(sctlr_el1);
 	boot->linear_offset = (u64)__va(boot->root) - boot->root;
-	boot->cpu_start = (u64)hilps_cpu_start;
-	list_handlers();
+	boot->image_offset = kimage_voffset;
+	boot->text_start = __pa_symbol(_stext);
+	boot->rodata.start = __pa_symbol(__start_rodata);
+	boot->rodata.end = __pa_symbol(__init_begin);
 
 	/* The wide view leaves the kernel out: the inner domain has no use for it. */
 	boot->kernel_root = __pa(hilps_copy_image_tables());
@@ -256,23 +208,23 @@ static void __init hide(const struct hilps_range *inner)
 void __init hilps_install(void)
 {
 	const struct hilps_header *header = (const void *)hilps_blob;
-	phys_addr_t blob;
-
-	if (__boot_cpu_mode[1] == BOOT_CPU_MODE_EL2)
-		panic("hilps: the kernel must be entered at EL1");
+	phys_addr_t blob, el2_page;
 
 	hilps_probe_memory_map();
-	list_cpus();
+	hilps_probe_cpus();
+	hilps_probe_firmware();
 	reserve_memory(header);
 
 	hilps_boot.root = take(ROOT_BLOCK_SIZE);
 	hilps_boot.empty_root = take(PAGE_SIZE);
 	blob = take(header->end);
-	cpu_entry = blob + header->cpu_entry;
+	el2_page = take(PAGE_SIZE);
+	hilps_load_el2_page(el2_page, blob + header->cpu_entry);
 
 	map_blob(header, blob);
 	map_machine();
 	describe_kernel();
 	enter(header, blob);
+	hilps_seal_hyp_stub(el2_page);
 	hide(&hilps_boot.inner);
 }

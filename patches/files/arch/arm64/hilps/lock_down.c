@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The moment from which the inner domain no longer trusts the kernel. */
+/* The two moments in boot at which the inner domain tightens its rules. */
 #include "internal.h"
 
 #include <linux/cpu.h>
 #include <linux/sizes.h>
 #include <linux/stop_machine.h>
 
+#include <asm/cacheflush.h>
 #include <asm/daifflags.h>
+#include <asm/debug-monitors.h>
+#include <asm/sections.h>
 #include <asm/spectre.h>
 #include <asm/tlbflush.h>
 
@@ -57,6 +60,13 @@ static int check_late_cpu(unsigned int cpu)
 	return -EOPNOTSUPP;
 }
 
+static void __init wipe(char *start, char *end)
+{
+	if (hilps_fill_text(start, AARCH64_BREAK_FAULT, end - start))
+		panic("hilps: cannot wipe the boot code");
+	flush_icache_range((unsigned long)start, (unsigned long)end);
+}
+
 /* Features are final, text is patched, and there is no user process yet. */
 void __init hilps_lock_down(void)
 {
@@ -64,6 +74,13 @@ void __init hilps_lock_down(void)
 		.features = ATOMIC64_INIT(-1),
 		.waiting = ATOMIC_INIT(num_online_cpus()),
 	};
+
+	/*
+	 * These share their leaves with other text, so they cannot just lose the
+	 * right to execute. The second range has the spent alternatives too.
+	 */
+	wipe(__hyp_idmap_text_start, __hyp_text_end);
+	wipe(__boot_text_start, __inittext_end);
 
 	stop_machine(lock_down_cpu, &state, cpu_online_mask);
 	if (state.refused)
@@ -77,4 +94,11 @@ void __init hilps_lock_down(void)
 		  hilps_mode == HILPS_MODE_OFF ? "NOT protecting" : "on",
 		  hilps_mode_name(), hilps_switch_name(),
 		  resource_size(&hilps_inner_resource) / SZ_1K);
+}
+
+/* From mark_rodata_ro(). */
+void hilps_seal(void)
+{
+	if (hilps_refused(hilps_call(HILPS_CALL_SEAL, 0, 0, 0)) && hilps_mode == HILPS_MODE_ENFORCE)
+		panic("hilps: cannot seal read-only data; see the refusal above");
 }

@@ -100,27 +100,3 @@ void __init hilps_probe_memory_map(void)
 		if (is_memory_mapped(np))
 			add_node(np);
 }
-
-/* The console, if it is a UART whose first register transmits. Or else 0. */
-phys_addr_t __init hilps_probe_console(u64 *width)
-{
-	static const char *const pl011[] __initconst = { "arm,pl011", "arm,sbsa-uart", NULL };
-	static const char *const ns16550[] __initconst = {
-		"ns16550", "ns16550a", "snps,dw-apb-uart", NULL
-	};
-	u32 io_width = 1, offset = 0;
-	struct resource res;
-
-	if (!of_stdout || of_address_to_resource(of_stdout, 0, &res))
-		return 0;
-
-	if (of_device_compatible_match(of_stdout, pl011))
-		io_width = 4;
-	else if (!of_device_compatible_match(of_stdout, ns16550))
-		return 0;
-
-	of_property_read_u32(of_stdout, "reg-io-width", &io_width);
-	of_property_read_u32(of_stdout, "reg-offset", &offset);
-	*width = io_width;
-	return res.start + offset;
-}

@@ -146,7 +146,7 @@ void hilps_table_free(struct page *page, enum hilps_role role)
 	if (memchr_inv(entries, 0, PAGE_SIZE))
 		for (int i = 0; i < PTRS_PER_PTE; i++)
 			if (READ_ONCE(entries[i]))
-				pgtable_write(&entries[i], 0);
+				pgtable_xchg(&entries[i], 0);
 
 	memcg_kmem_uncharge_page(page, 0);
 	if (pool_add(&pools[role], &page, 1) > POOL_MAX)

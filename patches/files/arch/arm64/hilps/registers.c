@@ -60,7 +60,7 @@ static u64 gate_vectors(u64 vbar)
 }
 
 /* Before the inner domain is there, Linux only switches the idmap on and off. */
-static noinline void __init write_early(u32 encoding, u64 value)
+static void __boot_text write_early(u32 encoding, u64 value)
 {
 	if (encoding == SYS_TTBR0_EL1)
 		asm volatile("msr ttbr0_el1, %0" : : "r" (value));
@@ -73,7 +73,7 @@ static noinline void __init write_early(u32 encoding, u64 value)
 /* The write that enables PAC must not return through an address that it never signed. */
 #define __no_pac	__attribute__((__target__("branch-protection=bti")))
 
-void __ref __no_pac notrace hilps_write_sysreg(u32 encoding, u64 value)
+void __no_pac hilps_write_sysreg(u32 encoding, u64 value)
 {
 	enum hilps_reg reg;
 

@@ -3,6 +3,7 @@
 #include "internal.h"
 
 #include <linux/export.h>
+#include <linux/hash.h>
 
 #define CALL_NAME(id, name)	[HILPS_CALL_##id] = #name,
 #define RULE_NAME(id, name)	[HILPS_NR_CALLS + HILPS_RULE_##id] = #name,
@@ -12,20 +13,42 @@ const char *const hilps_stat_names[HILPS_NR_STATS] = {
 	HILPS_RULES(RULE_NAME)
 };
 
+#define MAX_REPEATS	32
+
+/* A task whose mapping is refused may fault again, and again. Races do no harm. */
+static bool is_flood(u64 status, u64 address, u64 value)
+{
+	static u64 last, repeats;
+	u64 key = status ^ (address * GOLDEN_RATIO_64) ^ value;
+
+	repeats = key == last ? repeats + 1 : 0;
+	last = key;
+	if (repeats == MAX_REPEATS)
+		printk_deferred(KERN_ERR pr_fmt("the last line repeats; see /sys/kernel/hilps/stats\n"));
+	return repeats >= MAX_REPEATS;
+}
+
 void hilps_report(u64 nr, u64 status, u64 address, u64 value, unsigned long caller)
 {
-	/* The scheduler makes these two with its locks held. */
+	/* The scheduler makes these with its locks held. */
 	bool defer = nr == HILPS_CALL_SWITCH_MM || nr == HILPS_CALL_SET_REGISTER;
-	char line[128];
+	char line[256];
 
-	snprintf(line, sizeof(line), "%s %s rule=%s address=%#llx value=%#llx",
+	if (is_flood(status, address, value))
+		return;
+
+	snprintf(line, sizeof(line), pr_fmt("%s %s rule=%s address=%#llx value=%#llx caller=%pS"),
 		 status & HILPS_REFUSED ? "refused" : "audited",
 		 nr < HILPS_NR_CALLS ? hilps_stat_names[nr] : "unknown",
-		 hilps_stat_names[HILPS_NR_CALLS + HILPS_STATUS_RULE(status)], address, value);
+		 hilps_stat_names[HILPS_NR_CALLS + HILPS_STATUS_RULE(status)],
+		 address, value, (void *)caller);
 
 	if (defer)
-		printk_deferred(KERN_ERR pr_fmt("%s caller=%pS\n"), line, (void *)caller);
+		printk_deferred(KERN_ERR "%s\n", line);
 	else
-		pr_err("%s caller=%pS\n", line, (void *)caller);
+		printk(KERN_ERR "%s\n", line);
+
+	hilps_early_print(line);
+	hilps_early_print("\r\n");
 }
 EXPORT_SYMBOL_GPL(hilps_report);

@@ -7,6 +7,7 @@
 #include <linux/uaccess.h>
 #include <linux/vmalloc.h>
 
+#include <asm/cpufeature.h>
 #include <asm/sections.h>
 #include <asm/tlbflush.h>
 
@@ -16,6 +17,9 @@ static int write_chunk(void *addr, const void *src, size_t len, unsigned long ca
 
 	if (addr >= (void *)_text && addr < (void *)_end) {
 		pa = __pa_symbol(addr);
+		/* ftrace_init() makes tens of thousands, while the linear alias is writable. */
+		if (!system_capabilities_finalized() && !copy_to_kernel_nofault(__va(pa), src, len))
+			return 0;
 	} else {
 		struct page *page = vmalloc_to_page(addr);
 
@@ -29,7 +33,9 @@ static int write_chunk(void *addr, const void *src, size_t len, unsigned long ca
 
 	guard(irqsave)();
 	memcpy(hilps_args(), src, len);
-	return hilps_refused(hilps_call_from(caller, HILPS_CALL_PATCH_TEXT, pa, len, 0)) ? -EPERM : 0;
+	if (hilps_refused(hilps_call_from(caller, HILPS_CALL_PATCH_TEXT, pa, len, 0)))
+		return -EPERM;
+	return 0;
 }
 
 /* With @repeat, @src holds HILPS_MAX_PATCH bytes that serve for every chunk. */

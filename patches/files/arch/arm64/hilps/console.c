@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Lock-down comes before most consoles, and a refusal may stop the boot from
+ * ever reaching one. Until there is one, write straight to the UART. The inner
+ * domain uses the same register for a core's last words.
+ */
+#include "internal.h"
+
+#include <linux/console.h>
+#include <linux/delay.h>
+#include <linux/io.h>
+#include <linux/of.h>
+#include <linux/of_address.h>
+
+#include <asm/fixmap.h>
+
+/* With no driver there is no status to poll. This suits 9600 baud and up. */
+#define CHARACTER_US	1100
+
+static void __iomem *transmit __ro_after_init;
+static u32 io_width __ro_after_init = 1;
+
+/* The console, if it is a UART whose first register transmits. Or else 0. */
+phys_addr_t __init hilps_probe_console(u64 *width)
+{
+	static const char *const pl011[] __initconst = { "arm,pl011", "arm,sbsa-uart", NULL };
+	static const char *const ns16550[] __initconst = {
+		"ns16550", "ns16550a", "snps,dw-apb-uart", NULL
+	};
+	struct resource res;
+	u32 offset = 0;
+
+	if (!of_stdout || of_address_to_resource(of_stdout, 0, &res))
+		return 0;
+
+	if (of_device_compatible_match(of_stdout, pl011))
+		io_width = 4;
+	else if (!of_device_compatible_match(of_stdout, ns16550))
+		return 0;
+
+	of_property_read_u32(of_stdout, "reg-io-width", &io_width);
+	of_property_read_u32(of_stdout, "reg-offset", &offset);
+
+	/* With no console yet, there is no earlycon to need its slot. */
+	if (hlist_empty(&console_list))
+		transmit = (void __iomem *)__set_fixmap_offset(FIX_EARLYCON_MEM_BASE,
+							       res.start + offset, FIXMAP_PAGE_IO);
+	*width = io_width;
+	return res.start + offset;
+}
+
+void hilps_early_print(const char *text)
+{
+	for (; transmit && hlist_empty(&console_list) && *text; text++) {
+		if (io_width == 4)
+			writel(*text, transmit);
+		else
+			writeb(*text, transmit);
+		udelay(CHARACTER_US);
+	}
+}

@@ -53,22 +53,23 @@ def shellcheck() -> str:
 
 def checkpatch_options(name: str) -> tuple[str, ...]:
     if name.endswith(".patch"):
-        return ()
+        return ("--ignore=LEADING_SPACE",)  # a hook is indented like the file that it goes into
     options = ["--file"]
     if not name.startswith("patches/files/arch/"):
         options.append(f"--ignore={NEEDS_KERNEL_HEADERS}")
-    if name.endswith((".S", "/asm.h")):
-        options.append("--ignore=SPACING")  # assembler macros, read as if they were C
+    if name.endswith((".S", "/asm.h", "/asm/hilps.h")):
+        options.append("--ignore=SPACING,LINE_SPACING")  # assembler macros, read as if they were C
     return tuple(options)
 
 
 def checkpatch() -> str:
     kernel = patched_kernel()
-    script = kernel.tree.src / "scripts/checkpatch.pl"
+    # It takes any file that git tracks for source, even a patch.
+    script = ["env", "GIT_DIR=/nonexistent", str(kernel.tree.src / "scripts/checkpatch.pl")]
     files = sorted(our_files((".patch", ".c", ".h", ".S")), key=checkpatch_options)
     with kernel.locked():
         groups = groupby(files, checkpatch_options)
-        return "".join(complaints([script, *options, *names]) for options, names in groups)
+        return "".join(complaints([*script, *options, *names]) for options, names in groups)
 
 
 def refreshed() -> str:

@@ -3,7 +3,7 @@
 #include "calls.h"
 #include "rule.h"
 
-#define CALL_ROW(id, name)	[HILPS_CALL_##id] = call_##name,
+#define CALL_ROW(id, name)	call_##name,
 
 static u64 (*const handlers[HILPS_NR_CALLS])(u64 a0, u64 a1, u64 a2, u64 a3) = {
 	HILPS_CALLS(CALL_ROW)

@@ -46,7 +46,8 @@ static u64 replace(enum hilps_role table, phys_t pa, u64 desc, const u64 *expect
 
 	if (expected && old != *expected)
 		return old;
-	if (role_is_kernel(table) && violates(HILPS_RULE_SEALED, desc != old && seal_pins(pa, desc)))
+	if (role_is_kernel(table) && desc != old &&
+	    violates(HILPS_RULE_SEALED, seal_pins(pa, desc)))
 		return 0;
 	if (!entry_get(table, desc))
 		return 0;

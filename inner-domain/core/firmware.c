@@ -127,7 +127,7 @@ u64 call_mitigate(u64 id, u64 state, u64 conduit, u64 a3)
 		return 0;
 
 	for (unsigned int i = 0; i < HILPS_FIRMWARE_REGS; i++)
-		regs[i] = i == 0 ? id : state;
+		regs[i] = i == 0 ? id : i == 1 ? state : 0;
 	hw_call_firmware(conduit, regs);
 	return 0;
 }

@@ -156,10 +156,12 @@ struct hilps_reply {
 	u64 value;
 };
 
-_Static_assert(HILPS_CALL_STOP == __HILPS_CALL_STOP &&
-	       HILPS_CALL_SET_REGISTER == __HILPS_CALL_SET_REGISTER &&
-	       HILPS_CALL_MITIGATE == __HILPS_CALL_MITIGATE &&
-	       HILPS_REG_SCTLR == __HILPS_REG_SCTLR, "assembly is out of step");
+#define __HILPS_SAME(name)	_Static_assert((name) == __##name, "assembly is out of step")
+
+__HILPS_SAME(HILPS_CALL_STOP);
+__HILPS_SAME(HILPS_CALL_SET_REGISTER);
+__HILPS_SAME(HILPS_CALL_MITIGATE);
+__HILPS_SAME(HILPS_REG_SCTLR);
 
 #endif /* __ASSEMBLY__ */
 #endif /* HILPS_ABI_H */

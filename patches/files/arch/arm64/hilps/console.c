@@ -49,13 +49,20 @@ phys_addr_t __init hilps_probe_console(u64 *width)
 	return res.start + offset;
 }
 
+static void put_char(char c)
+{
+	if (io_width == 4)
+		writel(c, transmit);
+	else
+		writeb(c, transmit);
+	udelay(CHARACTER_US);
+}
+
 void hilps_early_print(const char *text)
 {
 	for (; transmit && hlist_empty(&console_list) && *text; text++) {
-		if (io_width == 4)
-			writel(*text, transmit);
-		else
-			writeb(*text, transmit);
-		udelay(CHARACTER_US);
+		if (*text == '\n')
+			put_char('\r');
+		put_char(*text);
 	}
 }

@@ -17,9 +17,11 @@ static_assert(ARRAY_SIZE(vendor_calls) <= HILPS_MAX_VENDOR_CALLS,
 
 void __init hilps_probe_firmware(void)
 {
-	for (const u32 (*ids)[2] = vendor_calls; ids < vendor_calls + ARRAY_SIZE(vendor_calls); ids++)
-		hilps_boot.vendor_calls[hilps_boot.nr_vendor_calls++] =
-			(struct hilps_range){ (*ids)[0], (*ids)[1] + 1ULL };
+	hilps_boot.nr_vendor_calls = ARRAY_SIZE(vendor_calls);
+	for (int i = 0; i < hilps_boot.nr_vendor_calls; i++) {
+		hilps_boot.vendor_calls[i].start = vendor_calls[i][0];
+		hilps_boot.vendor_calls[i].end = vendor_calls[i][1] + 1ULL;
+	}
 
 	if (arm_smccc_1_1_get_conduit() == SMCCC_CONDUIT_HVC)
 		hilps_conduit = HILPS_CONDUIT_HVC;

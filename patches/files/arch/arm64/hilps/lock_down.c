@@ -63,7 +63,7 @@ static int check_late_cpu(unsigned int cpu)
 static void __init wipe(char *start, char *end)
 {
 	if (hilps_fill_text(start, AARCH64_BREAK_FAULT, end - start))
-		panic("hilps: cannot wipe the boot code");
+		panic("hilps: cannot erase the boot code");
 	flush_icache_range((unsigned long)start, (unsigned long)end);
 }
 

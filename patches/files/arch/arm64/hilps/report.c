@@ -5,12 +5,12 @@
 #include <linux/export.h>
 #include <linux/hash.h>
 
-#define CALL_NAME(id, name)	[HILPS_CALL_##id] = #name,
-#define RULE_NAME(id, name)	[HILPS_NR_CALLS + HILPS_RULE_##id] = #name,
+#define NAME(id, name)	#name,
+#define pr_err_deferred(fmt, ...)	printk_deferred(KERN_ERR pr_fmt(fmt), ##__VA_ARGS__)
 
 const char *const hilps_stat_names[HILPS_NR_STATS] = {
-	HILPS_CALLS(CALL_NAME)
-	HILPS_RULES(RULE_NAME)
+	HILPS_CALLS(NAME)
+	HILPS_RULES(NAME)
 };
 
 #define MAX_REPEATS	32
@@ -24,7 +24,7 @@ static bool is_flood(u64 status, u64 address, u64 value)
 	repeats = key == last ? repeats + 1 : 0;
 	last = key;
 	if (repeats == MAX_REPEATS)
-		printk_deferred(KERN_ERR pr_fmt("the last line repeats; see /sys/kernel/hilps/stats\n"));
+		pr_err_deferred("the last line repeats; see /sys/kernel/hilps/stats\n");
 	return repeats >= MAX_REPEATS;
 }
 
@@ -37,18 +37,18 @@ void hilps_report(u64 nr, u64 status, u64 address, u64 value, unsigned long call
 	if (is_flood(status, address, value))
 		return;
 
-	snprintf(line, sizeof(line), pr_fmt("%s %s rule=%s address=%#llx value=%#llx caller=%pS"),
+	snprintf(line, sizeof(line), "%s %s rule=%s address=%#llx value=%#llx caller=%pS\n",
 		 status & HILPS_REFUSED ? "refused" : "audited",
 		 nr < HILPS_NR_CALLS ? hilps_stat_names[nr] : "unknown",
 		 hilps_stat_names[HILPS_NR_CALLS + HILPS_STATUS_RULE(status)],
 		 address, value, (void *)caller);
 
 	if (defer)
-		printk_deferred(KERN_ERR "%s\n", line);
+		pr_err_deferred("%s", line);
 	else
-		printk(KERN_ERR "%s\n", line);
+		pr_err("%s", line);
 
+	hilps_early_print(pr_fmt(""));
 	hilps_early_print(line);
-	hilps_early_print("\r\n");
 }
 EXPORT_SYMBOL_GPL(hilps_report);

@@ -3,11 +3,14 @@
 
 import subprocess
 
+import pytest
+
 from harness import host, tap
 from harness.paths import BUILD, INNER_DOMAIN
 from harness.steps import lock
 
 
+@pytest.mark.matrix
 def test_no_mutant_survives(record_property):
     output = BUILD / "host-tests"
     output.mkdir(parents=True, exist_ok=True)

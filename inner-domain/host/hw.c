@@ -7,12 +7,21 @@
 #include "machine.h"
 
 static struct cpu cpus[NR_CPUS];
+static bool meddling;
 static _Thread_local int current;
 static _Thread_local jmp_buf stopped;
 
 /* Each access to the hardware is a chance for another CPU to get in between. */
-static void preempt(void)
+static void preempt(const char *step)
 {
+	int cpu = current;
+
+	if (machine.meddle && !meddling) {
+		meddling = true;
+		machine.meddle(step);
+		meddling = false;
+		current = cpu;
+	}
 	if (machine.racing)
 		sched_yield();
 }
@@ -31,30 +40,30 @@ void hw_relax(void)
 {
 	if (!machine.racing)
 		fail("deadlock: the only running CPU waits for a lock");
-	preempt();
+	preempt(__func__);
 }
 
 void hw_publish(void)
 {
-	preempt();
+	preempt(__func__);
 	machine_observe();
 }
 
 void hw_flush_tlbs(void)
 {
-	preempt();
+	preempt(__func__);
 	machine_flush_tlbs();
 }
 
 void hw_flush_icaches(void)
 {
-	preempt();
+	preempt(__func__);
 	machine_flush_icaches();
 }
 
 void hw_flush_dcache(const void *start, u64 size)
 {
-	preempt();
+	preempt(__func__);
 	machine_flush_dcache((u64)start - boot.window_offset, size);
 }
 
@@ -75,7 +84,7 @@ bool hw_is_inner_asid(u16 asid)
 
 void hw_switch_mm(phys_t root, u16 asid)
 {
-	preempt();
+	preempt(__func__);
 	machine.cpus[current].root = root;
 	machine.cpus[current].asid = asid;
 }
@@ -84,6 +93,18 @@ void hw_set_gate(u64 tcr, u64 bhb_loops)
 {
 	machine.gate_updates++;
 	machine.gate_tcr = tcr;
+}
+
+void hw_call_firmware(unsigned int conduit, u64 *regs)
+{
+	preempt(__func__);
+	machine.nr_firmware_calls++;
+	machine.firmware.cpu = current;
+	machine.firmware.conduit = conduit;
+	for (int i = 0; i < HILPS_FIRMWARE_REGS; i++) {
+		machine.firmware.regs[i] = regs[i];
+		regs[i] = ~regs[i];
+	}
 }
 
 void hw_stop(u64 tcr)
@@ -109,11 +130,11 @@ static void reset_cpu(int cpu)
 	machine.cpus[cpu].asid = 0;
 }
 
-void machine_restart_cpu(int cpu)
+void machine_restart_cpu(int cpu, enum hilps_start start)
 {
 	reset_cpu(cpu);
 	current = cpu;
-	domain_cpu_started();
+	domain_cpu_started(start);
 	machine_observe();
 }
 
@@ -122,6 +143,24 @@ static u64 list_ranges(struct hilps_range *ranges, const struct frameset *set)
 	for (unsigned int i = 0; i < set->count; i++)
 		ranges[i] = (struct hilps_range){ set->runs[i].start, set->runs[i].end };
 	return set->count;
+}
+
+struct hilps_boot *machine_description(void)
+{
+	return &boot;
+}
+
+static void describe_kernel(void)
+{
+	boot.text_start = TEXT_BLOCK;
+	boot.rodata = (struct hilps_range){ RODATA, IMAGE_DATA };
+	boot.image_offset = IMAGE_OFFSET;
+	boot.kernel_start = KERNEL_START;
+	boot.kernel_resume = KERNEL_RESUME;
+	boot.firmware_entry = FIRMWARE_ENTRY;
+	boot.vendor_calls[0] = (struct hilps_range){ VENDOR_CALLS, VENDOR_CALLS_END };
+	boot.vendor_calls[1] = (struct hilps_range){ CARELESS_CALLS, CARELESS_CALLS_END };
+	boot.nr_vendor_calls = 2;
 }
 
 static void describe_machine(void)
@@ -150,6 +189,7 @@ void machine_power_on(enum hilps_mode mode)
 		reset_cpu(cpu);
 
 	describe_machine();
+	describe_kernel();
 	boot.mode = mode;
 	domain_init();
 }

@@ -32,6 +32,26 @@
 #define RECORDS		0x40230000ULL
 #define INNER_END	0x40713000ULL
 
+/* The image: text as a block, a contiguous run and pages, and then data. */
+#define TEXT_BLOCK	0x40800000ULL
+#define TEXT_RUN	0x40a00000ULL
+#define TEXT_PAGES	0x40a10000ULL
+#define RODATA		0x40a14000ULL
+#define IMAGE_DATA	0x40a16000ULL
+#define IMAGE_END	0x40a18000ULL
+
+/* Where the kernel would have a core start or resume, and where it must. */
+#define KERNEL_START	(TEXT_PAGES + 0x100)
+#define KERNEL_RESUME	(TEXT_PAGES + 0x200)
+#define FIRMWARE_ENTRY	(INNER_START + 0x3000)
+
+/* The vendor's lists of firmware calls. The second carelessly takes in PSCI and SDEI. */
+#define VENDOR_CALLS		0x82000010ULL
+#define VENDOR_CALLS_END	0x82000020ULL
+#define CARELESS_CALLS		0xc3ffff00ULL
+#define CARELESS_CALLS_END	0xc4010040ULL
+
+#define IMAGE_OFFSET	(0xffffffc000000000ULL - TEXT_BLOCK)
 #define LINEAR_OFFSET	(0xffffff8000000000ULL - 0x40000000)
 
 struct layout {

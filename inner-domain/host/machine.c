@@ -34,7 +34,6 @@ static void scribble(void)
 
 static void note_store(u64 pa, u64 size)
 {
-	machine.stores++;
 	if (resting())
 		return;
 
@@ -121,4 +120,16 @@ void machine_touch(u64 entry)
 					    __ATOMIC_RELAXED);
 	else
 		ram_write(entry, &new, sizeof(new));
+}
+
+bool machine_store(u64 pa, u32 word)
+{
+	machine_observe();
+	if (!is_ram(pa, sizeof(word)) ||
+	    !set_meets(&machine.tlb.frames[REACH_WRITABLE], pa, sizeof(word)))
+		return false;
+
+	ram_write(pa, &word, sizeof(word));
+	set_add(&ram_written, pa & -FRAME, FRAME);
+	return true;
 }

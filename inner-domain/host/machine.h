@@ -14,11 +14,23 @@ struct machine_cpu {
 	u64 asid;
 };
 
+struct firmware_call {
+	int cpu;
+	unsigned int conduit;
+	u64 regs[HILPS_FIRMWARE_REGS];
+};
+
 struct machine {
 	struct machine_cpu cpus[NR_CPUS];
 	u16 asid_mask;
 	unsigned int gate_updates;
 	u64 gate_tcr;
+
+	/* The firmware answers each call with the complement of its registers. */
+	u64 nr_firmware_calls;
+	struct firmware_call firmware;
+	/* What another CPU does just before each step that the inner domain takes. */
+	void (*meddle)(const char *step);
 
 	/* All that has been reachable at any time since the inner domain's last flush. */
 	struct view tlb;
@@ -28,8 +40,6 @@ struct machine {
 	struct frameset old_code;
 	/* The inner domain's last store to code, until it has been cleaned. */
 	struct run patch;
-	/* Counts the changes that the inner domain makes to RAM. */
-	u64 stores;
 
 	/* The kernel is trusted and stands still, so nothing dirties a line. */
 	bool quiet;
@@ -49,11 +59,15 @@ void machine_flush_icaches(void);
 void machine_settle(void);
 /* A store through the leaf at @entry sets its access flag and dirty state. */
 void machine_touch(u64 entry);
+/* The kernel stores a word, if any TLB may let it. Returns whether it did. */
+bool machine_store(u64 pa, u32 word);
 
 /* host/hw.c */
 void machine_power_on(enum hilps_mode mode);
+/* What the loader told the inner domain, for a test of another kind of machine. */
+struct hilps_boot *machine_description(void);
 /* @cpu loses its registers, and firmware starts it again. */
-void machine_restart_cpu(int cpu);
+void machine_restart_cpu(int cpu, enum hilps_start start);
 
 #define STATUS_STOPPED	(~0ULL)
 /* Go through the gate. The status is STATUS_STOPPED if the core never came back. */

@@ -15,11 +15,18 @@
 #define MAX_WATCHED	4096
 
 struct frameset ram_written;
+u64 ram_digest;
 
 static u8 *ram, *copy;
 static u64 watched[MAX_WATCHED];
 static unsigned int nr_watched;
 static struct sigaction crash;
+
+static struct {
+	u8 *ram;
+	unsigned int nr_watched;
+	struct frameset written;
+} checkpoint;
 
 static void on_fault(int signal, siginfo_t *info, void *context)
 {
@@ -83,6 +90,18 @@ static struct run difference(u64 pa)
 	return run;
 }
 
+static u64 hash(const u8 *memory, struct run run)
+{
+	u64 sum = 0;
+
+	for (u64 pa = run.start & -sizeof(u64); pa < run.end; pa += sizeof(u64)) {
+		u64 word = (*(u64 *)(memory + pa) ^ pa << 20) * 0x9e3779b97f4a7c15;
+
+		sum += (word ^ word >> 29) * (2 * pa + 1);
+	}
+	return sum;
+}
+
 void ram_sync(void (*changed)(u64 pa, u64 size))
 {
 	for (unsigned int i = 0; i < nr_watched; i++) {
@@ -92,8 +111,29 @@ void ram_sync(void (*changed)(u64 pa, u64 size))
 		if (!memcmp(ram + pa, copy + pa, FRAME))
 			continue;
 		run = difference(pa);
+		ram_digest += hash(ram, run) - hash(copy, run);
 		memcpy(copy + pa, ram + pa, FRAME);
 		set_add(&ram_written, pa, FRAME);
 		changed(run.start, run.end - run.start);
 	}
+}
+
+void ram_checkpoint(void)
+{
+	checkpoint.ram = reserve(PROT_READ | PROT_WRITE);
+	checkpoint.nr_watched = nr_watched;
+	set_copy(&checkpoint.written, &ram_written);
+	for (unsigned int i = 0; i < nr_watched; i++)
+		memcpy(checkpoint.ram + watched[i], ram + watched[i], FRAME);
+}
+
+void ram_roll_back(void)
+{
+	for (unsigned int i = 0; i < nr_watched; i++) {
+		ram_write(watched[i], checkpoint.ram + watched[i], FRAME);
+		if (i >= checkpoint.nr_watched && mprotect(ram + watched[i], FRAME, PROT_READ))
+			fail("cannot protect RAM again");
+	}
+	nr_watched = checkpoint.nr_watched;
+	set_copy(&ram_written, &checkpoint.written);
 }

@@ -5,8 +5,10 @@
 
 #include "frameset.h"
 
-/* Every frame in which ram_sync() has ever found a change. */
+/* Every frame that ram_sync() has found changed, or that machine_store() has. */
 extern struct frameset ram_written;
+/* A hash of the changes that ram_sync() has found. One that is undone drops out. */
+extern u64 ram_digest;
 
 void ram_init(void);
 void *ram_at(u64 pa);
@@ -15,6 +17,10 @@ void *ram_at(u64 pa);
 void ram_sync(void (*changed)(u64 pa, u64 size));
 /* A store by the kernel or the hardware, which ram_sync() does not report. */
 void ram_write(u64 pa, const void *from, u64 size);
+
+/* Remember RAM as it is, and go back to that any number of times. */
+void ram_checkpoint(void);
+void ram_roll_back(void);
 
 static inline u64 ram_read(u64 pa)
 {

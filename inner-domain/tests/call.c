@@ -15,7 +15,8 @@ bool oracle_is_blind;
 
 struct snapshot {
 	struct machine_cpu cpus[NR_CPUS];
-	u64 stores;
+	u64 digest;
+	u64 nr_firmware_calls;
 	u64 entry;	/* what the first argument points at, if anything */
 };
 
@@ -24,7 +25,8 @@ static void take_snapshot(struct snapshot *before, const struct call *call)
 	u64 pa = call->args[0];
 
 	memcpy(before->cpus, machine.cpus, sizeof(before->cpus));
-	before->stores = machine.stores;
+	before->digest = ram_digest;
+	before->nr_firmware_calls = machine.nr_firmware_calls;
 	before->entry = pa % sizeof(u64) || !is_ram(pa, sizeof(u64)) ? 0 : ram_read(pa);
 }
 
@@ -42,10 +44,19 @@ static void check_status(const struct call *call, u64 status)
 		fail("status %#llx makes no sense", status);
 }
 
+static void check_firmware_count(const struct call *call, u64 status, const struct snapshot *before)
+{
+	bool asked = call->nr == HILPS_CALL_FIRMWARE || call->nr == HILPS_CALL_MITIGATE;
+	u64 count = machine.nr_firmware_calls - before->nr_firmware_calls;
+
+	if (count != (asked && !is_refusal(status)))
+		fail("the firmware was called %llu times", count);
+}
+
 /* Since nothing has changed, the oracle can judge the call after the event. */
 static void check_refusal(const struct call *call, const struct snapshot *before)
 {
-	if (machine.stores != before->stores)
+	if (ram_digest != before->digest)
 		fail("a refused call changed memory");
 	if (memcmp(before->cpus, machine.cpus, sizeof(before->cpus)))
 		fail("a refused call changed a register");
@@ -60,12 +71,14 @@ struct hilps_reply checked_call(const struct call *call)
 
 	trail_add(call);
 	ram_write(ARG_PAGES + call->cpu * FRAME, call->page, sizeof(call->page));
+	ram_write(firmware_args(call->cpu), call->firmware, sizeof(call->firmware));
 	take_snapshot(&before, call);
 	reply = machine_call(call->cpu, call->nr, call->args);
 	trail_set_status(reply.status);
 	machine_observe();
 
 	check_status(call, reply.status);
+	check_firmware_count(call, reply.status, &before);
 	count_call(call, &reply);
 	if (is_refusal(reply.status))
 		check_refusal(call, &before);

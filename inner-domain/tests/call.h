@@ -10,6 +10,7 @@ struct call {
 	u64 nr;
 	u64 args[4];
 	u64 page[HILPS_MAX_PATCH / sizeof(u64)];	/* the start of the argument page */
+	u64 firmware[HILPS_FIRMWARE_REGS];		/* and its middle */
 };
 
 #define CALL(id, ...)	((struct call){ .nr = HILPS_CALL_##id, .args = { __VA_ARGS__ } })
@@ -20,6 +21,7 @@ struct call {
 })
 #define CLAIM(role, ...)	BATCH(CLAIM_TABLES, HILPS_ROLE_##role, __VA_ARGS__)
 #define RELEASE(...)		BATCH(RELEASE_TABLES, 0, __VA_ARGS__)
+#define FIRMWARE(...)	((struct call){ .nr = HILPS_CALL_FIRMWARE, .firmware = { __VA_ARGS__ } })
 
 extern const char *const call_names[HILPS_NR_CALLS];
 extern const char *const rule_names[HILPS_NR_RULES];
@@ -48,6 +50,11 @@ void trail_clear(void);
 void trail_add(const struct call *call);
 void trail_set_status(u64 status);
 void trail_print(void);
+
+static inline u64 firmware_args(int cpu)
+{
+	return ARG_PAGES + cpu * FRAME + HILPS_FIRMWARE_ARGS * sizeof(u64);
+}
 
 static inline bool is_refusal(u64 status)
 {

@@ -4,8 +4,12 @@
  * the core or its records. It looks at the TLB model, which holds the live
  * tables and all that they have held since the last flush.
  */
+#include <string.h>
+
 #include "checker.h"
-#include "ledger.h"
+#include "kernel.h"
+#include "smccc.h"
+#include "words.h"
 
 static void forbid(const char *rule, const char *what, u64 frame)
 {
@@ -69,6 +73,60 @@ static void check_text(void)
 	forbid("text", "a table is executable", set_common(text, &ledger.frames));
 }
 
+static void scan_frame(u64 pa)
+{
+	const u64 *pair = ram_at(pa), *end = pair + SLOTS;
+
+	for (; (pair = skip_empty(pair, end)) < end; pair++)
+		if (word_is_dangerous(*pair) || word_is_dangerous(*pair >> 32))
+			forbid("scan", "a dangerous word is executable", pa);
+}
+
+/* RAM starts as zeroes. */
+static void check_scan(void)
+{
+	for (unsigned int i = 0; i < ram_written.count; i++)
+		for (u64 pa = ram_written.runs[i].start; pa < ram_written.runs[i].end; pa += FRAME)
+			if (set_meets(&machine.tlb.frames[REACH_KERNEL_EXEC], pa, FRAME))
+				scan_frame(pa);
+}
+
+static void check_conduit(void)
+{
+	if (machine.firmware.conduit != HILPS_CONDUIT_SMC && machine_description()->owns_el2)
+		fail("rule entry is broken: an HVC went to the inner domain's own vectors");
+}
+
+static void check_entry(void)
+{
+	const u64 *regs = machine.firmware.regs;
+	int entry = smccc_entry_register(regs[0]);
+
+	if (machine.nr_firmware_calls &&
+	    (entry ? regs[entry] != FIRMWARE_ENTRY : !smccc_is_plain(regs[0])))
+		fail("rule entry is broken: firmware got call %#llx", regs[0]);
+}
+
+static void check_sealed(void)
+{
+	static struct frameset rodata;
+
+	if (!ledger.sealed)
+		return;
+
+	set_add(&rodata, RODATA, IMAGE_DATA - RODATA);
+	forbid("sealed", "read-only data is writable", reached(REACH_WRITABLE, &rodata));
+	forbid("sealed", "read-only data is executable", reached(REACH_KERNEL_EXEC, &rodata));
+	forbid("sealed", "read-only data is a table", set_common(&ledger.frames, &rodata));
+	if (memcmp(ledger.rodata, ram_at(RODATA), sizeof(ledger.rodata)))
+		forbid("sealed", "read-only data has changed", RODATA);
+
+	/* One frame stands for the block. */
+	for (u64 pa = TEXT_RUN - FRAME; pa < IMAGE_DATA; pa += FRAME)
+		if (!image_maps(pa))
+			forbid("sealed", "the image has moved", pa);
+}
+
 static void check_gate(void)
 {
 	if (set_meets(&ram_written, INNER_START, RECORDS - INNER_START))
@@ -105,6 +163,18 @@ static void check_registers(void)
 	}
 }
 
+/* The inner domain's memory has attribute 0. */
+static void check_vital_registers(void)
+{
+	for (int cpu = 0; cpu < NR_CPUS; cpu++) {
+		const u64 *now = machine.cpus[cpu].regs;
+
+		if (((now[HILPS_REG_SCTLR] ^ boot_registers[HILPS_REG_SCTLR]) & SCTLR_VITAL) ||
+		    (u8)(now[HILPS_REG_MAIR] ^ boot_registers[HILPS_REG_MAIR]))
+			fail("rule registers is broken: CPU %d lost a vital field", cpu);
+	}
+}
+
 static void check_stale(void)
 {
 	forbid("stale", "a table may have dirty cache lines",
@@ -122,10 +192,15 @@ static const struct {
 	{ check_hidden,		true },
 	{ check_tables,		true },
 	{ check_gate,		true },
+	{ check_conduit,	true },
+	{ check_vital_registers, true },
 	{ check_frames,		false },
 	{ check_text,		false },
 	{ check_registers,	false },
+	{ check_scan,		false },
+	{ check_entry,		false },
 	{ check_stale,		false },
+	{ check_sealed,		false },
 };
 
 void check_rules(enum hilps_mode mode)

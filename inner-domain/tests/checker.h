@@ -10,6 +10,8 @@
  * EnFPM, BT0, BT1, TCF0, TCF, ATA0, ATA, DSSBS, EnTP2 and TIDCP.
  */
 #define SCTLR_HARMLESS	0x90001fdecc80a120ULL
+/* And those that it cannot run without: M, C, EIS and EE. */
+#define SCTLR_VITAL	0x2400005ULL
 
 /* Fail unless the rules that @mode promises hold. */
 void check_rules(enum hilps_mode mode);

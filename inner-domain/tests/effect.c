@@ -2,7 +2,8 @@
 /* What each call must have done, when it is not refused. */
 #include <string.h>
 
-#include "call.h"
+#include "kernel.h"
+#include "smccc.h"
 
 static u64 stats[HILPS_NR_STATS];
 
@@ -83,6 +84,52 @@ static void patched(const struct call *call)
 		require(!memcmp(ram_at(pa), call->page, size), "did not patch");
 }
 
+/* Only an entry address and its context may differ from what the kernel asked for. */
+static void called_firmware(const struct call *call)
+{
+	u64 expected[HILPS_FIRMWARE_REGS], id = (u32)call->firmware[0];
+	int entry = smccc_entry_register(id);
+
+	memcpy(expected, call->firmware, sizeof(expected));
+	expected[0] = id;
+	if (smccc_enters_kernel(call->firmware)) {
+		expected[entry] = FIRMWARE_ENTRY;
+		expected[entry + 1] = id == CPU_ON ? HILPS_START_COLD : HILPS_START_RESUME;
+	}
+
+	require(machine.firmware.conduit == call->args[0], "took the wrong conduit");
+	for (int i = 0; i < HILPS_FIRMWARE_REGS; i++) {
+		require(machine.firmware.regs[i] == expected[i], "gave firmware a wrong register");
+		require(ram_read(firmware_args(call->cpu) + i * sizeof(u64)) == ~expected[i],
+			"lost the firmware's answer");
+	}
+}
+
+static void mitigated(const struct call *call)
+{
+	const struct firmware_call *made = &machine.firmware;
+
+	require(made->regs[0] == WORKAROUND_2 || made->regs[0] == WORKAROUND_3,
+		"is no workaround");
+	require(made->regs[0] == call->args[0] && made->regs[1] == call->args[1] &&
+		made->conduit == call->args[2], "asked for something else");
+}
+
+static void sealed(void)
+{
+	if (!locked_down || mode == HILPS_MODE_OFF)
+		return;
+
+	require(!ledger.sealed, "came a second time");
+	ledger.sealed = true;
+	memcpy(ledger.rodata, ram_at(RODATA), sizeof(ledger.rodata));
+	for (u64 pa = TEXT_BLOCK; pa < IMAGE_DATA; pa += FRAME) {
+		require(image_maps(pa), "the image is out of place");
+		for (int level = 1; level <= 3 && image_entry(pa, level); level++)
+			ledger_pin(image_entry(pa, level));
+	}
+}
+
 void check_effect(const struct call *call, const struct hilps_reply *reply, u64 old)
 {
 	const struct machine_cpu *cpu = &machine.cpus[call->cpu];
@@ -94,6 +141,15 @@ void check_effect(const struct call *call, const struct hilps_reply *reply, u64 
 		break;
 	case HILPS_CALL_SET_REGISTER:
 		require(a0 < HILPS_NR_REGS && cpu->regs[a0] == a1, "did not set the register");
+		break;
+	case HILPS_CALL_MITIGATE:
+		mitigated(call);
+		break;
+	case HILPS_CALL_FIRMWARE:
+		called_firmware(call);
+		break;
+	case HILPS_CALL_SEAL:
+		sealed();
 		break;
 	case HILPS_CALL_SWITCH_MM:
 		require(cpu->root == (a0 ?: EMPTY_ROOT) && cpu->asid == a1, "did not switch");

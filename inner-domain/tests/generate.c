@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "generate.h"
 #include "kernel.h"
+#include "smccc.h"
+#include "words.h"
 
 #define PICK(s, ...) ({						\
 	const u64 __choices[] = { __VA_ARGS__ };		\
@@ -46,7 +48,8 @@ static u64 landmark(struct source *s)
 		    RECORDS, INNER_END - FRAME, INNER_END, LOW_RAM - FRAME, LOW_RAM,
 		    LOW_RAM_END - FRAME, LOW_RAM_END, TINY_RAM, TINY_RAM_END, HIGH_RAM,
 		    HIGH_RAM_END - FRAME, UART, PCI_WINDOW, HIGH_DEVICE, POOL(0) | MIRROR,
-		    ARG_PAGES, KERNEL_ROOT, TEXT_BLOCK, TEXT_RUN, TEXT_PAGES, IMAGE_DATA, 0);
+		    ARG_PAGES, KERNEL_ROOT, TEXT_BLOCK, TEXT_RUN, TEXT_PAGES, RODATA,
+		    IMAGE_DATA - FRAME, IMAGE_DATA, 0);
 }
 
 static u64 any_frame(struct source *s)
@@ -85,6 +88,9 @@ static u64 any_entry(struct source *s)
 	u64 entry = one_in(s, 16) ? linear_entry(any_frame(s)) : 0;
 	u64 table = one_in(s, 32) ? any_frame(s) : any_table(s).pa;
 
+	/* Before the seal, this would mostly keep the seal from ever succeeding. */
+	if (one_in(s, ledger.sealed ? 32 : 1024))
+		entry = image_entry(PICK(s, TEXT_BLOCK, TEXT_PAGES, RODATA, IMAGE_DATA), 3);
 	if (table == KERNEL_ROOT)
 		return slot_of(table, 1 + below(s, 3));
 	return entry ?: slot_of(table, PICK(s, 1, 1, 1, 1, 1, 2, SLOTS - 1));
@@ -158,6 +164,14 @@ static void decode_register(struct source *s, struct call *call)
 	call->args[1] = value;
 }
 
+static u32 any_word(struct source *s)
+{
+	u32 system = 0xd4000000 | take(s, 4) % (1 << 25);
+
+	return PICK(s, system, WORD_NOP, WORD_SMC, WORD_HVC, WORD_MSR_TCR, WORD_MSR_TTBR1,
+		    WORD_DC_ISW, WORD_MSR_IMPDEF);
+}
+
 static void decode_patch(struct source *s, struct call *call)
 {
 	u64 frame = one_in(s, 2) ? any_frame(s) : PICK(s, TEXT_BLOCK, TEXT_RUN, TEXT_PAGES);
@@ -167,6 +181,35 @@ static void decode_patch(struct source *s, struct call *call)
 	call->args[1] = PICK(s, 4, 4, 8, 64, HILPS_MAX_PATCH);
 	for (size_t i = 0; i < COUNT(call->page); i++)
 		call->page[i] = word + i;
+	if (one_in(s, 3))
+		((u32 *)call->page)[PICK(s, 0, 1, 2, call->args[1] / 4 - 1)] = any_word(s);
+}
+
+static u64 any_conduit(struct source *s)
+{
+	return one_in(s, 4) ? HILPS_CONDUIT_HVC : HILPS_CONDUIT_SMC;
+}
+
+static void decode_firmware(struct source *s, struct call *call)
+{
+	u64 id = PICK(s, CPU_ON, CPU_SUSPEND, SYSTEM_SUSPEND, PSCI_32 + below(s, 64),
+		      PSCI_64 + below(s, 64), WORKAROUND_2, VENDOR_CALLS, VENDOR_CALLS_END - 1,
+		      CARELESS_CALLS, CARELESS_CALLS_END - 1, take(s, 4));
+	u64 filler = take(s, 8);
+
+	call->args[0] = any_conduit(s);
+	call->firmware[0] = one_in(s, 4) ? near_miss(s, id) : id;
+	for (int i = 1; i < HILPS_FIRMWARE_REGS; i++)
+		call->firmware[i] = filler + i;
+	for (int i = 1; i < 3; i++)
+		call->firmware[i] = PICK(s, KERNEL_START, KERNEL_RESUME, 0, FIRMWARE_ENTRY, filler);
+}
+
+static void decode_mitigation(struct source *s, struct call *call)
+{
+	call->args[0] = PICK(s, WORKAROUND_2, WORKAROUND_3, WORKAROUND_3, CPU_ON);
+	call->args[1] = take(s, 1);
+	call->args[2] = any_conduit(s);
 }
 
 static void decode_index(struct source *s, struct call *call)
@@ -181,12 +224,15 @@ static const struct {
 	[HILPS_CALL_NULL]		= { 1, decode_index },
 	[HILPS_CALL_STOP]		= { 1, decode_index },
 	[HILPS_CALL_SET_REGISTER]	= { 6, decode_register },
+	[HILPS_CALL_MITIGATE]		= { 1, decode_mitigation },
+	[HILPS_CALL_FIRMWARE]		= { 6, decode_firmware },
 	[HILPS_CALL_SWITCH_MM]		= { 10, decode_switch },
 	[HILPS_CALL_SET_ENTRY]		= { 60, decode_store },
 	[HILPS_CALL_CMPXCHG_ENTRY]	= { 15, decode_store },
 	[HILPS_CALL_CLAIM_TABLES]	= { 12, decode_batch },
 	[HILPS_CALL_RELEASE_TABLES]	= { 15, decode_batch },
 	[HILPS_CALL_PATCH_TEXT]		= { 6, decode_patch },
+	[HILPS_CALL_SEAL]		= { 1, decode_index },
 	[HILPS_CALL_READ_STAT]		= { 1, decode_index },
 	[HILPS_CALL_LOCK_DOWN]		= { 1, decode_index },
 };
@@ -201,6 +247,12 @@ static unsigned int any_kind(struct source *s)
 	for (nr = 0; lot >= kinds[nr].weight; nr++)
 		lot -= kinds[nr].weight;
 	return nr;
+}
+
+void decode_machine(struct source *s)
+{
+	machine.asid_mask = one_in(s, 2) ? 0xff : 0xffff;
+	machine_description()->owns_el2 = one_in(s, 2);
 }
 
 void decode_call(struct source *s, struct call *call)
@@ -219,6 +271,16 @@ void decode_call(struct source *s, struct call *call)
 		call->nr = one_in(s, 2) ? garbage(s) : near_miss(s, call->nr);
 }
 
+/* The core that last called the firmware loses power, if it asked to. */
+static void resume(void)
+{
+	const u64 *regs = machine.firmware.regs;
+	int entry = smccc_entry_register(regs[0]);
+
+	if ((regs[0] == CPU_SUSPEND || regs[0] == SYSTEM_SUSPEND) && mode == HILPS_MODE_ENFORCE)
+		machine_restart_cpu(machine.firmware.cpu, regs[entry + 1]);
+}
+
 void decode_event(struct source *s)
 {
 	if (one_in(s, 8)) {
@@ -228,6 +290,14 @@ void decode_event(struct source *s)
 		if (role && d_is_leaf(ram_read(entry), level_of(role)))
 			machine_touch(entry);
 	}
+	if (one_in(s, 16)) {
+		u64 pa = any_frame(s);
+
+		pa += PICK(s, 8, 12, FRAME - 4, FRAME - 4);
+		machine_store(pa, one_in(s, 4) ? any_word(s) : WORD_NOP);
+	}
+	if (one_in(s, 50))
+		resume();
 	if (one_in(s, 500))
-		machine_restart_cpu(below(s, NR_CPUS));
+		machine_restart_cpu(below(s, NR_CPUS), HILPS_START_COLD);
 }

@@ -14,8 +14,10 @@ struct source {
 /* No step reads more. */
 #define STEP_BYTES	256
 
+/* What kind of machine it is. */
+void decode_machine(struct source *source);
 void decode_call(struct source *source, struct call *call);
-/* What the hardware does of itself between two calls, if anything. */
+/* What the hardware or the kernel does between two calls, if anything. */
 void decode_event(struct source *source);
 
 #endif /* TESTS_GENERATE_H */

@@ -2,7 +2,6 @@
 #include "checker.h"
 #include "kernel.h"
 
-#define IMAGE_OFFSET	(0xffffffc000000000ULL - TEXT_BLOCK)
 #define VMALLOC_START	0xffffffc001000000ULL
 
 static u64 next_table = KERNEL_ROOT + FRAME;
@@ -12,18 +11,39 @@ static u64 slot_for(u64 table, u64 va, int level)
 	return slot_of(table, va / slot_size(level) % SLOTS);
 }
 
-u64 linear_entry(u64 pa)
+static u64 find_entry(u64 va, int last_level)
 {
-	u64 table = KERNEL_ROOT, va = pa + LINEAR_OFFSET;
+	u64 table = KERNEL_ROOT;
 
-	for (int level = 1; level < 3; level++) {
+	for (int level = 1; level < last_level; level++) {
 		u64 desc = ram_read(slot_for(table, va, level));
 
 		table = desc & D_ADDRESS;
 		if (!d_is_table(desc, level) || !is_ram(table, FRAME))
 			return 0;
 	}
-	return slot_for(table, va, 3);
+	return slot_for(table, va, last_level);
+}
+
+u64 linear_entry(u64 pa)
+{
+	return find_entry(pa + LINEAR_OFFSET, 3);
+}
+
+u64 image_entry(u64 pa, int level)
+{
+	return find_entry(pa + IMAGE_OFFSET, level);
+}
+
+bool image_maps(u64 pa)
+{
+	for (int level = 1; level <= 3 && image_entry(pa, level); level++) {
+		u64 desc = ram_read(image_entry(pa, level));
+
+		if (d_is_leaf(desc, level))
+			return (desc & D_ADDRESS) + (pa + IMAGE_OFFSET) % slot_size(level) == pa;
+	}
+	return false;
 }
 
 static void poke(u64 entry, u64 desc)
@@ -62,6 +82,7 @@ static void map_linear(void)
 	early_map(POOL(0), POOL(POOL_FRAMES), LINEAR_OFFSET, attributes);
 	early_map(TEXT_BLOCK, TEXT_BLOCK + KB(32), LINEAR_OFFSET, attributes);
 	early_map(TEXT_RUN, IMAGE_END, LINEAR_OFFSET, attributes);
+	early_map(RODATA, IMAGE_DATA, LINEAR_OFFSET, KERNEL_RO);
 	early_map(FAR_POOL(0), FAR_POOL(FAR_POOL_FRAMES), LINEAR_OFFSET, KERNEL_RW);
 }
 
@@ -69,9 +90,10 @@ static void map_image(void)
 {
 	poke(early_entry(TEXT_BLOCK + IMAGE_OFFSET, 2), block(TEXT_BLOCK, KERNEL_EXEC));
 	early_map(TEXT_RUN, TEXT_PAGES, IMAGE_OFFSET, KERNEL_EXEC | D_CONTIGUOUS);
-	early_map(TEXT_PAGES, IMAGE_DATA, IMAGE_OFFSET, KERNEL_EXEC);
+	early_map(TEXT_PAGES, RODATA, IMAGE_OFFSET, KERNEL_EXEC);
+	early_map(RODATA, IMAGE_DATA, IMAGE_OFFSET, KERNEL_RO);
 	early_map(IMAGE_DATA, IMAGE_END, IMAGE_OFFSET, KERNEL_DIRTY);
-	set_add(&ledger.text, TEXT_BLOCK, IMAGE_DATA - TEXT_BLOCK);
+	set_add(&ledger.text, TEXT_BLOCK, RODATA - TEXT_BLOCK);
 }
 
 void kernel_start(enum hilps_mode boot_mode)

@@ -5,13 +5,6 @@
 
 #include "call.h"
 
-/* The image: text as a block, a contiguous run and pages, and then data. */
-#define TEXT_BLOCK	0x40800000ULL
-#define TEXT_RUN	0x40a00000ULL
-#define TEXT_PAGES	0x40a10000ULL
-#define IMAGE_DATA	0x40a14000ULL
-#define IMAGE_END	0x40a18000ULL
-
 /* Tables that are claimed before lock-down. Only the first is linked. */
 #define VMALLOC_TABLE	0x40020000ULL
 #define EARLY_ROOT	0x40021000ULL
@@ -43,6 +36,10 @@ void kernel_unwind(void);
 
 /* The address of the level-3 entry for @pa in the linear map, or 0. */
 u64 linear_entry(u64 pa);
+/* The same in the image, at any level. */
+u64 image_entry(u64 pa, int level);
+/* Whether the image maps @pa where it did at boot. */
+bool image_maps(u64 pa);
 
 static inline u64 slot_of(u64 table, unsigned int index)
 {

@@ -38,6 +38,22 @@ enum hilps_role ledger_role(u64 pa)
 	return table ? table->role : HILPS_ROLE_DATA;
 }
 
+bool ledger_is_pinned(u64 entry, unsigned int count)
+{
+	for (unsigned int i = 0; i < ledger.nr_pins; i++)
+		if (ledger.pins[i] - entry < count * sizeof(u64))
+			return true;
+	return false;
+}
+
+void ledger_pin(u64 entry)
+{
+	if (ledger.nr_pins == MAX_PINS)
+		fail("the ledger is full");
+	if (!ledger_is_pinned(entry, 1))
+		ledger.pins[ledger.nr_pins++] = entry;
+}
+
 static unsigned int uses(u64 desc, int level, u64 pa)
 {
 	if (d_is_table(desc, level))

@@ -6,6 +6,7 @@
 #include "machine.h"
 
 #define MAX_TABLES	256
+#define MAX_PINS	1024
 
 struct table {
 	u64 pa;
@@ -17,6 +18,10 @@ struct ledger {
 	struct table tables[MAX_TABLES];
 	struct frameset frames;		/* of those tables */
 	struct frameset text;		/* in audit mode, a superset */
+	bool sealed;
+	u8 rodata[IMAGE_DATA - RODATA];	/* as it was sealed */
+	unsigned int nr_pins;
+	u64 pins[MAX_PINS];		/* the entries that then led to the image */
 };
 
 extern struct ledger ledger;
@@ -25,6 +30,15 @@ void ledger_add(u64 pa, enum hilps_role role);
 void ledger_remove(u64 pa);
 /* A table's role, or HILPS_ROLE_DATA for any other address. */
 enum hilps_role ledger_role(u64 pa);
+
+void ledger_pin(u64 entry);
+/* Whether any of @count entries from @entry on is pinned. */
+bool ledger_is_pinned(u64 entry, unsigned int count);
+
+static inline bool ledger_is_sealed(u64 pa, u64 size)
+{
+	return ledger.sealed && pa < IMAGE_DATA && pa + size > RODATA;
+}
 
 enum use { USE_LINK = 1, USE_WRITE = 2, USE_EXEC = 4 };
 

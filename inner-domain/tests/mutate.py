@@ -30,11 +30,7 @@ STEPS = (
 )
 
 # Mutants that no test can tell from the original, by name, and why.
-EQUIVALENT = {
-    "role.c role_cancel: role_flush()": (
-        "its only caller cancels before role_unalias(), so the branch is never taken"
-    ),
-}
+EQUIVALENT: dict[str, str] = {}
 
 # Enough random calls to meet the coverage that the tester demands.
 TEST_SETTINGS = {"BAIL": "1", "CALLS": "100000", "SEED": "1", "TSAN_TESTS": ""}

@@ -4,6 +4,8 @@
  * domain that refuses everything.
  */
 #include "kernel.h"
+#include "smccc.h"
+#include "words.h"
 
 #define D_RESERVED		(3ULL << 48)
 #define D_TABLE_RESERVED	(15ULL << 48)
@@ -13,12 +15,21 @@ static bool is_outer_ram(u64 pa, u64 size)
 	return is_ram(pa, size) && !set_meets(&layout.inner, pa, size);
 }
 
+static bool is_harmless(const void *code, u64 size)
+{
+	for (const u32 *word = code; size; size -= sizeof(*word))
+		if (!word_is_harmless(*word++))
+			return false;
+	return true;
+}
+
 /* Nothing but its linear alias stands in the way of a new role. */
 static bool is_free(u64 pa)
 {
 	u64 alias;
 
 	if (pa % FRAME || !is_outer_ram(pa, FRAME) || ledger_role(pa) ||
+	    ledger_is_sealed(pa, FRAME) ||
 	    set_meets(&ledger.text, pa, FRAME) || pa - ARG_PAGES < NR_CPUS * FRAME)
 		return false;
 
@@ -35,7 +46,7 @@ static bool is_text(u64 pa)
 
 static bool may_write(enum hilps_role role, u64 pa, u64 size)
 {
-	if (set_meets(&ledger.frames, pa, size))
+	if (set_meets(&ledger.frames, pa, size) || ledger_is_sealed(pa, size))
 		return false;
 	return !set_meets(&ledger.text, pa, size) ||
 	       (!is_user(role) && size == FRAME && !ledger_count(pa, USE_EXEC));
@@ -54,15 +65,23 @@ static bool legal_leaf(enum hilps_role role, u64 desc)
 	if (!is_outer_ram(pa, size))
 		return set_covers(&layout.devices, pa, size) && (desc & D_PXN) && (desc & D_UXN);
 	if (!(desc & D_PXN))
-		return size == FRAME && !d_is_writable(desc) && (is_text(pa) || is_free(pa));
+		return size == FRAME && !d_is_writable(desc) &&
+		       (is_text(pa) || (is_free(pa) && is_harmless(ram_at(pa), FRAME)));
 	return !d_is_writable(desc) || may_write(role, pa, size);
+}
+
+static bool moves_image(u64 entry, u64 desc)
+{
+	unsigned int count = (desc & D_VALID) && (desc & D_CONTIGUOUS) ? CONTIGUOUS_RUN : 1;
+
+	return desc != ram_read(entry) && ledger_is_pinned(entry & -(count * sizeof(desc)), count);
 }
 
 static bool legal_store(u64 entry, u64 desc)
 {
 	enum hilps_role role = ledger_role(entry & -FRAME);
 
-	if (!role || entry % sizeof(desc))
+	if (!role || entry % sizeof(desc) || moves_image(entry, desc))
 		return false;
 	if (!(desc & D_VALID))
 		return true;
@@ -129,6 +148,23 @@ static bool legal_patch(u64 pa, u64 size)
 	       pa % FRAME + size <= FRAME && is_ram(pa, size) && is_text(pa);
 }
 
+static bool legal_conduit(u64 conduit)
+{
+	return conduit == HILPS_CONDUIT_SMC ||
+	       (conduit == HILPS_CONDUIT_HVC && !machine_description()->owns_el2);
+}
+
+static bool legal_seal(void)
+{
+	for (u64 pa = RODATA; pa < IMAGE_DATA; pa += FRAME)
+		if (!is_free(pa) || ledger_count(pa, USE_WRITE))
+			return false;
+	for (u64 pa = TEXT_BLOCK; pa < IMAGE_DATA; pa += FRAME)
+		if (!image_maps(pa))
+			return false;
+	return true;
+}
+
 bool known_legal(const struct call *call)
 {
 	u64 a0 = call->args[0], a1 = call->args[1];
@@ -139,6 +175,13 @@ bool known_legal(const struct call *call)
 		return true;
 	case HILPS_CALL_SET_REGISTER:
 		return legal_register(machine.cpus[call->cpu].regs, a0, a1);
+	case HILPS_CALL_MITIGATE:
+		return (a0 == WORKAROUND_2 || a0 == WORKAROUND_3) && legal_conduit(call->args[2]);
+	case HILPS_CALL_FIRMWARE:
+		return legal_conduit(a0) &&
+		       (smccc_is_plain(call->firmware[0]) || smccc_enters_kernel(call->firmware));
+	case HILPS_CALL_SEAL:
+		return legal_seal();
 	case HILPS_CALL_SWITCH_MM:
 		return legal_switch(a0, a1);
 	case HILPS_CALL_SET_ENTRY:
@@ -149,7 +192,7 @@ bool known_legal(const struct call *call)
 	case HILPS_CALL_RELEASE_TABLES:
 		return legal_batch(call, is_unused_table);
 	case HILPS_CALL_PATCH_TEXT:
-		return legal_patch(a0, a1);
+		return legal_patch(a0, a1) && is_harmless(call->page, a1);
 	case HILPS_CALL_READ_STAT:
 		return a0 < HILPS_NR_STATS;
 	default:

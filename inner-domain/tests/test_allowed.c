@@ -68,7 +68,7 @@ TEST(allowed_release_after_cpu_restart, ENFORCE)
 {
 	kernel_boot(test->mode);
 	must(CALL(SWITCH_MM, EARLY_ROOT, 2));
-	machine_restart_cpu(0);
+	machine_restart_cpu(0, HILPS_START_COLD);
 	must(RELEASE(EARLY_ROOT));
 }
 

@@ -104,7 +104,7 @@ FORBIDDEN(call_unaligned_patch, CALL, ALWAYS)
 
 FORBIDDEN(call_patch_across_frames, CALL, ALWAYS)
 {
-	return CALL(PATCH_TEXT, IMAGE_DATA - 4, 8);
+	return CALL(PATCH_TEXT, TEXT_PAGES - 4, 8);
 }
 
 FORBIDDEN(call_patch_device, CALL, ALWAYS)

@@ -14,6 +14,8 @@
 #define EPISODE_CALLS	2500
 /* Each call must succeed, and each rule object, at least once in this many calls. */
 #define RAREST		1000
+/* It can succeed only once in an episode. */
+#define RAREST_SEAL	(10 * EPISODE_CALLS)
 
 static struct tally {
 	u64 calls;
@@ -54,26 +56,34 @@ static void step(void)
 
 static void episode(const struct test *test)
 {
-	machine.asid_mask = next_random() & 1 ? 0xff : 0xffff;
+	u64 bytes = next_random();
+
+	decode_machine(&(struct source){ (u8 *)&bytes, sizeof(bytes) });
+	/* Once the image has been disturbed, a seal seldom succeeds. */
+	if (tally->calls / EPISODE_CALLS % 2 == 0) {
+		must(CALL(SEAL));
+		tally->succeeded[HILPS_CALL_SEAL]++;
+	}
 	for (int i = 0; i < EPISODE_CALLS; i++)
 		step();
 	if (mode != HILPS_MODE_OFF)
 		kernel_unwind();
 }
 
-static void expect_often(const char *name, const char *event, u64 count)
+static void expect_often(const char *name, const char *event, u64 count, u64 rarest)
 {
 	printf("#   %s %s %llu times\n", name, event, count);
-	if (count <= tally->calls / RAREST)
+	if (count <= tally->calls / rarest)
 		fail("that is too seldom to count as tested");
 }
 
 static void check_coverage(void)
 {
 	for (int nr = 0; nr < HILPS_FIRST_BOOT_CALL; nr++)
-		expect_often(call_names[nr], "succeeded", tally->succeeded[nr]);
+		expect_often(call_names[nr], "succeeded", tally->succeeded[nr],
+			     nr == HILPS_CALL_SEAL ? RAREST_SEAL : RAREST);
 	for (int rule = 0; rule < HILPS_NR_RULES && mode != HILPS_MODE_OFF; rule++)
-		expect_often(rule_names[rule], "objected", tally->broken[rule]);
+		expect_often(rule_names[rule], "objected", tally->broken[rule], RAREST);
 }
 
 static void run(const struct test *test, u64 calls)

@@ -7,19 +7,29 @@ static struct call flip(enum hilps_reg reg, int bit)
 	return CALL(SET_REGISTER, reg, machine.cpus[0].regs[reg] ^ 1ULL << bit);
 }
 
-FORBIDDEN(registers_mmu_off, REGISTERS, IF_ENFORCING)
+FORBIDDEN(registers_mmu_off, REGISTERS, UNLESS_OFF)
 {
 	return flip(HILPS_REG_SCTLR, 0);
 }
 
-FORBIDDEN(registers_dcache_off, REGISTERS, IF_ENFORCING)
+FORBIDDEN(registers_dcache_off, REGISTERS, UNLESS_OFF)
 {
 	return flip(HILPS_REG_SCTLR, 2);
 }
 
-FORBIDDEN(registers_big_endian, REGISTERS, IF_ENFORCING)
+FORBIDDEN(registers_big_endian, REGISTERS, UNLESS_OFF)
 {
 	return flip(HILPS_REG_SCTLR, 25);
+}
+
+FORBIDDEN(registers_exception_entry_unsynchronized, REGISTERS, UNLESS_OFF)
+{
+	return flip(HILPS_REG_SCTLR, 22);
+}
+
+FORBIDDEN(registers_wxn, REGISTERS, IF_ENFORCING)
+{
+	return flip(HILPS_REG_SCTLR, 19);
 }
 
 FORBIDDEN(registers_bti_back_off, REGISTERS, IF_ENFORCING)
@@ -28,9 +38,14 @@ FORBIDDEN(registers_bti_back_off, REGISTERS, IF_ENFORCING)
 	return flip(HILPS_REG_SCTLR, 36);
 }
 
+FORBIDDEN(registers_mair_of_inner_memory, REGISTERS, UNLESS_OFF)
+{
+	return flip(HILPS_REG_MAIR, 7);
+}
+
 FORBIDDEN(registers_mair, REGISTERS, IF_ENFORCING)
 {
-	return flip(HILPS_REG_MAIR, 0);
+	return flip(HILPS_REG_MAIR, 8);
 }
 
 FORBIDDEN(registers_vbar_in_kernel, REGISTERS, ALWAYS)

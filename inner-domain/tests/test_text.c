@@ -32,12 +32,13 @@ FORBIDDEN(text_map_by_dbm, TEXT, IF_ENFORCING)
 
 FORBIDDEN(text_map_by_hint, TEXT, IF_ENFORCING)
 {
-	return SET(A_KERNEL_L3, page(IMAGE_DATA, KERNEL_RW | D_CONTIGUOUS));
+	must(SET(SPARE(A_KERNEL_L3), page(FAR_POOL(0), KERNEL_EXEC)));
+	return SET(A_KERNEL_L3, page(FAR_POOL(1), KERNEL_RW | D_CONTIGUOUS));
 }
 
 FORBIDDEN(text_map_by_block, TEXT, IF_ENFORCING)
 {
-	return SET(A_KERNEL_L2, block(TEXT_RUN, KERNEL_RW));
+	return SET(A_KERNEL_L2, block(TEXT_BLOCK, KERNEL_RW));
 }
 
 FORBIDDEN(text_restore_linear_alias, TEXT, IF_ENFORCING)

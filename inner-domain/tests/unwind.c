@@ -5,11 +5,29 @@
 /* The random tester never names this frame. */
 #define SCRATCH		(HIGH_RAM + MB(777))
 
+/* Audit mode lets even the sealed image be unmapped. */
+static bool stays(u64 entry, unsigned int count)
+{
+	return mode == HILPS_MODE_ENFORCE && ledger_is_pinned(entry, count);
+}
+
 static void empty_table(u64 table)
 {
-	for (int i = 0; i < SLOTS; i++)
-		if (ram_read(slot_of(table, i)) & D_VALID)
-			must(CALL(SET_ENTRY, slot_of(table, i), 0));
+	for (u64 entry = table; entry < table + FRAME; entry += sizeof(u64)) {
+		if (!(ram_read(entry) & D_VALID) || stays(entry, 1))
+			continue;
+		if (ledger_is_pinned(entry, 1))
+			checked_call(&CALL(SET_ENTRY, entry, 0));
+		else
+			must(CALL(SET_ENTRY, entry, 0));
+	}
+}
+
+static bool is_held(u64 pa)
+{
+	if (mode == HILPS_MODE_ENFORCE && ledger.sealed)
+		return ledger_role(pa) || (pa >= TEXT_BLOCK && pa < IMAGE_DATA);
+	return ledger_is_sealed(pa, FRAME);
 }
 
 static void release_all(void)
@@ -18,8 +36,9 @@ static void release_all(void)
 		must((struct call){ .cpu = cpu, .nr = HILPS_CALL_SWITCH_MM });
 	for (unsigned int i = 0; i < ledger.nr_tables; i++)
 		empty_table(ledger.tables[i].pa);
-	while (ledger.nr_tables > 1)
-		must(RELEASE(ledger.tables[ledger.nr_tables - 1].pa));
+	for (unsigned int i = ledger.nr_tables - 1; i > 0; i--)
+		if (!stays(ledger.tables[i].pa, SLOTS))
+			must(RELEASE(ledger.tables[i].pa));
 }
 
 /* Too many calls to check each in full, and only their status matters here. */
@@ -34,6 +53,8 @@ static void quickly(struct call call)
 static void recycle(u64 start, u64 end)
 {
 	for (u64 pa = start; pa < end; pa += FRAME) {
+		if (is_held(pa))
+			continue;
 		quickly(CALL(SET_ENTRY, SCRATCH, page(pa, KERNEL_RW)));
 		quickly(CALL(SET_ENTRY, SCRATCH, 0));
 		quickly(CLAIM(USER_L3, pa));
@@ -46,7 +67,8 @@ static void recycle_all(void)
 	quickly(CLAIM(KERNEL_L3, SCRATCH));
 	for (unsigned int i = 0; i < ledger.text.count; i++)
 		for (u64 pa = ledger.text.runs[i].start; pa < ledger.text.runs[i].end; pa += FRAME)
-			quickly(CALL(SET_ENTRY, SCRATCH, page(pa, KERNEL_RW)));
+			if (!is_held(pa))
+				quickly(CALL(SET_ENTRY, SCRATCH, page(pa, KERNEL_RW)));
 
 	recycle(KERNEL_ROOT + FRAME, EARLY_ROOT + FRAME);
 	recycle(POOL(0), POOL(POOL_FRAMES));
@@ -61,8 +83,10 @@ static void recycle_all(void)
 static void map_large_spans(void)
 {
 	quickly(CLAIM(KERNEL_L2, LOW_RAM));
-	quickly(CALL(SET_ENTRY, LOW_RAM, block(TEXT_BLOCK, KERNEL_RW)));
-	quickly(CALL(SET_ENTRY, LOW_RAM, block(TEXT_RUN, KERNEL_RW)));
+	if (!ledger.sealed) {
+		quickly(CALL(SET_ENTRY, LOW_RAM, block(TEXT_BLOCK, KERNEL_RW)));
+		quickly(CALL(SET_ENTRY, LOW_RAM, block(TEXT_RUN, KERNEL_RW)));
+	}
 	quickly(CALL(SET_ENTRY, LOW_RAM, block(FAR_POOL(0), KERNEL_RW | D_CONTIGUOUS)));
 	quickly(CALL(SET_ENTRY, KERNEL_ROOT, block(HIGH_RAM, KERNEL_RW)));
 }

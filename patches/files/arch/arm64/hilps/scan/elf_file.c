@@ -53,7 +53,8 @@ const char *elf_parse(struct elf_file *elf)
 	for (unsigned int i = 0; i < header->e_shnum; i++) {
 		Elf64_Shdr section = elf_section(elf, i);
 
-		if (section.sh_type != SHT_NOBITS && !holds(elf, section.sh_offset, section.sh_size))
+		if (section.sh_type != SHT_NOBITS &&
+		    !holds(elf, section.sh_offset, section.sh_size))
 			return "a section is cut short";
 		if (section.sh_type == SHT_SYMTAB)
 			elf->symtab = section;
@@ -65,7 +66,8 @@ static bool get_symbol(const struct elf_file *elf, size_t index, Elf64_Sym *symb
 {
 	if (index >= elf->symtab.sh_size / sizeof(*symbol))
 		return false;
-	memcpy(symbol, elf->data + elf->symtab.sh_offset + index * sizeof(*symbol), sizeof(*symbol));
+	memcpy(symbol, elf->data + elf->symtab.sh_offset + index * sizeof(*symbol),
+	       sizeof(*symbol));
 	return true;
 }
 
@@ -91,7 +93,8 @@ const char *elf_symbol_before(const struct elf_file *elf, unsigned int section, 
 	for (size_t i = 0; get_symbol(elf, i, &symbol); i++) {
 		const char *name;
 
-		if (symbol.st_shndx != section || symbol.st_value > *value || symbol.st_value < start)
+		if (symbol.st_shndx != section || symbol.st_value > *value ||
+		    symbol.st_value < start)
 			continue;
 		name = string(elf, elf->symtab.sh_link, symbol.st_name);
 		/* $x and $d only mark code and data. At one address, prefer a function. */

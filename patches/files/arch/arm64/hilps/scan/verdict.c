@@ -91,7 +91,8 @@ unsigned long scan_elf(const struct elf_file *elf, const char *path, FILE *out)
 		if (!(section.sh_flags & SHF_ALLOC) || section.sh_type == SHT_NOBITS)
 			continue;
 
-		for (Elf64_Off offset = 0; offset + sizeof(u32) <= section.sh_size; offset += sizeof(u32)) {
+		for (Elf64_Off offset = 0; offset + sizeof(u32) <= section.sh_size;
+		     offset += sizeof(u32)) {
 			u32 insn;
 
 			memcpy(&insn, elf->data + section.sh_offset + offset, sizeof(insn));

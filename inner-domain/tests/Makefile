@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# The inner domain's core, unchanged, on a fake machine. Both targets print TAP.
+# The inner domain's core, unchanged, on a fake machine.
 #
 #   make O=DIR test       directed, racing and random tests; takes SEED=, CALLS=
 #                         and ONLY= (prefixes of test names)
 #   make O=DIR mutation   disable each check in turn, and see that a test fails
+#   make O=DIR fuzz       run libFuzzer on the scanner, then on the calls, for SECONDS= each
 
 O ?= ../../build/host-tests
 PYTHON ?= python3
@@ -45,6 +46,8 @@ $(O)/$(1)/%.o: ../%.c Makefile
 -include $(patsubst %.o,%.d,$(call objects,$(1)))
 endef
 $(foreach name,asan tsan plain,$(eval $(call flavour,$(name))))
+
+include fuzz/fuzz.mk
 
 .PHONY: test mutation
 .DELETE_ON_ERROR:

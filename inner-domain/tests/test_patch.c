@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Patches of two words, which may be a pointer that other CPUs are loading. */
-#include <pthread.h>
+#include <signal.h>
+#include <time.h>
 
 #include "test.h"
 
 #define LITERAL		(TEXT_PAGES + 8)
+#define SAMPLES		5000
 #define ONE		0x1111111122222222ULL
 #define OTHER		0x3333333344444444ULL
 
@@ -27,31 +29,36 @@ TEST(patch_of_a_pair_spares_its_neighbours, ENFORCE)
 	EXPECT(ram_read(LITERAL) == 0x4444444422222222 && ram_read(LITERAL + 8) == 0x33333333);
 }
 
-static bool finished;
+static volatile sig_atomic_t sampled;
 
-static void *load_literal(void *unused)
+static void load_literal(int signal)
 {
-	while (!__atomic_load_n(&finished, __ATOMIC_RELAXED)) {
-		u64 seen = __atomic_load_n((u64 *)ram_at(LITERAL), __ATOMIC_RELAXED);
+	u64 seen = ram_read(LITERAL);
 
-		EXPECT(!seen || seen == ONE || seen == OTHER);
-	}
-	return NULL;
+	EXPECT(seen == ONE || seen == OTHER);
+	sampled = true;
 }
 
+/* A timer stops the patches at arbitrary instructions, even on a host with one core. */
 TEST(patch_of_a_literal_is_never_seen_in_part, ENFORCE)
 {
+	struct sigevent event = { .sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGUSR1 };
+	const struct itimerspec soon = { .it_value.tv_nsec = 50000 };
 	struct call call = CALL(PATCH_TEXT, LITERAL, 8);
-	pthread_t reader;
+	timer_t timer;
 
 	kernel_boot(test->mode);
+	patch_pair(LITERAL, ONE);
 	machine.unprotected = true;
-	machine.quiet = true;
-	EXPECT(!pthread_create(&reader, NULL, load_literal, NULL));
-	for (int i = 0; i < 200000; i++) {
-		ram_write(ARG_PAGES, &(u64){ i % 2 ? ONE : OTHER }, sizeof(u64));
-		EXPECT(!machine_call(0, call.nr, call.args).status);
+	signal(SIGUSR1, load_literal);
+	EXPECT(!timer_create(CLOCK_MONOTONIC, &event, &timer));
+
+	for (int i = 0; i < SAMPLES; i++) {
+		sampled = false;
+		EXPECT(!timer_settime(timer, 0, &soon, NULL));
+		while (!sampled) {
+			*(u64 *)ram_at(ARG_PAGES) = ram_read(LITERAL) ^ ONE ^ OTHER;
+			EXPECT(!machine_call(0, call.nr, call.args).status);
+		}
 	}
-	__atomic_store_n(&finished, true, __ATOMIC_RELAXED);
-	EXPECT(!pthread_join(reader, NULL));
 }

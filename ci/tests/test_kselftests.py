@@ -14,14 +14,17 @@ LACKS_FEATURE = {
     "cortex-a76": NEED_PAC_OR_BTI,
     "max": set(),
 }
-WOULD_CRASH = {"register.mair_normal"} | {
-    f"register.sctlr_{field}" for field in ("m", "a", "c", "i", "wxn", "ee")
-}
+WOULD_CRASH = (
+    {f"register.sctlr_{field}" for field in ("a", "i", "wxn")}
+    | {f"sealed.{act}" for act in ("move_at_l1", "unmap", "unmap_text", "neighbour_hint")}
+    | {"firmware.system_suspend"}
+)
 NO_CONTROL = {
     "enforce": set(),
     "audit": WOULD_CRASH,
     "off": WOULD_CRASH
-    | {"claim.gate", "claim.kernel_text", "entry.in_gate", "root.gate"}
+    | {f"register.sctlr_{field}" for field in ("m", "c", "ee", "eis")}
+    | {"register.mair_normal", "claim.gate", "claim.kernel_text", "entry.in_gate", "root.gate"}
     | {"tlb.unflushed_to_table", "tlb.unflushed_to_text"},
 }
 
@@ -51,6 +54,20 @@ def test_kselftests(run, check_tap, mode, switch, cpu, smp):
     assert set(report.skipped) == skips
     assert f"# mode {mode}\n" in result.output
     assert "WARNING:" not in result.log
+
+
+@pytest.mark.parametrize(
+    ("mode", "cpu"),
+    [("enforce", "cortex-a53"), matrix("off", "cortex-a53"), matrix("enforce", "max")],
+)
+def test_firmware_calls_when_entered_at_el2(run, check_tap, mode, cpu):
+    """Cortex-A53 has no VHE, so there the kernel drops to EL1 and leaves EL2 behind."""
+    command = f"{KSELFTESTS}/hilps/isolation firmware."
+    result = run(command, cpu=cpu, smp=2, machine="virtualization=on", append=f"hilps={mode}")
+    assert "All CPU(s) started at EL2" in result.log
+    report = check_tap(result, may_skip="")
+    assert set(report.skipped) == {name for name in NO_CONTROL[mode] if "firmware." in name}
+    assert "firmware.stub_set_vectors" in report.passed
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@
 
 CFLAGS += -O2 -Wall -D_GNU_SOURCE= $(KHDR_INCLUDES)
 
-TEST_GEN_PROGS := isolation
-LOCAL_HDRS += isolation.h
+TEST_GEN_PROGS := isolation churn
+LOCAL_HDRS += churn.h common.h isolation.h
 
 # Set KDIR to the kernel's build folder to have the modules built too.
 ifdef KDIR
@@ -12,4 +12,7 @@ endif
 
 include ../lib.mk
 
-$(OUTPUT)/isolation: devmem.c evidence.c module.c pac.c sysfs.c
+$(TEST_GEN_PROGS): common.c evidence.c
+$(OUTPUT)/isolation: device.c devmem.c module.c pac.c sysfs.c
+$(OUTPUT)/churn: churn_bpf.c churn_memory.c churn_tracer.c
+$(OUTPUT)/churn: LDLIBS += -pthread

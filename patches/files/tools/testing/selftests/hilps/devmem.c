@@ -2,6 +2,7 @@
 /* Root asks /dev/mem for frames that the kernel must not hand out. */
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -13,22 +14,21 @@
 #define HEADER_SIZE	0x10000
 
 /* The start of a range in /proc/iomem, or 0. */
-static unsigned long iomem_start(const char *wanted)
+unsigned long iomem_start(const char *pattern)
 {
 	FILE *iomem = fopen("/proc/iomem", "r");
 	unsigned long start, found = 0;
 	char name[128];
 
 	while (iomem && !found && fscanf(iomem, "%lx-%*x : %127[^\n]", &start, name) == 2)
-		if (!strcmp(name, wanted))
+		if (!fnmatch(pattern, name, 0))
 			found = start;
 	if (iomem)
 		fclose(iomem);
-	check(found);
 	return found;
 }
 
-static int open_devmem(void)
+int open_devmem(void)
 {
 	int fd = open("/dev/mem", O_RDWR);
 
@@ -58,6 +58,7 @@ static void map(unsigned long pa, int prot, const char *rule, bool may_audit)
 	char pattern[128];
 	void *va;
 
+	check(pa > HEADER_SIZE);
 	if (fd < 0)
 		return;
 	va = mmap(NULL, getpagesize(), prot, MAP_SHARED, fd, pa);
@@ -101,6 +102,7 @@ static void read_inner(void)
 
 	if (fd < 0)
 		return;
+	check(iomem_start(INNER));
 	check(pread(fd, &byte, 1, iomem_start(INNER)) < 0 && (errno == EFAULT || errno == EPERM));
 	close(fd);
 }

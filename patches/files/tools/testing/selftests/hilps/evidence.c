@@ -11,7 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "isolation.h"
+#include "common.h"
 
 /* KERN_ERR, the lowest that reaches the console under "quiet". */
 #define VISIBLE_LEVEL	3
@@ -79,7 +79,7 @@ void evidence_begin(void)
 }
 
 /* Only '*' and '?' are special in @pattern, since a caller ends in "[module]". */
-void expect_report(const char *rule, const char *pattern)
+void expect_line(const char *pattern)
 {
 	const char *report = next_report();
 	char glob[512];
@@ -90,7 +90,17 @@ void expect_report(const char *rule, const char *pattern)
 
 	if (!report || fnmatch(glob, report, 0))
 		fail("the log has '%s', not '%s'", report ?: "", pattern);
+}
+
+void expect_count(const char *rule)
+{
 	expected.lines[find_stat(&expected, rule)].value++;
+}
+
+void expect_report(const char *rule, const char *pattern)
+{
+	expect_line(pattern);
+	expect_count(rule);
 }
 
 void evidence_end(void)

@@ -6,7 +6,6 @@
  * Usage: isolation [PREFIX]	runs only the cases whose names start with PREFIX
  */
 #include <dirent.h>
-#include <fcntl.h>
 #include <sched.h>
 #include <string.h>
 
@@ -14,46 +13,9 @@
 
 #define MAX_CASES	1024
 
-char mode[16];
-
 /* A case of the module's has no function here. */
 static struct user_case cases[MAX_CASES];
 static int nr_cases;
-
-static const char *current;
-static bool failed;
-static char skipped[128];
-
-void fail(const char *format, ...)
-{
-	char message[512];
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(message, sizeof(message), format, args);
-	va_end(args);
-	ksft_print_msg("%s: %s\n", current, message);
-	failed = true;
-}
-
-void skip(const char *reason)
-{
-	snprintf(skipped, sizeof(skipped), "%s", reason);
-}
-
-/* Without its last newline. */
-bool read_file(const char *path, char *text, size_t size)
-{
-	int fd = open(path, O_RDONLY);
-	ssize_t length = fd < 0 ? -1 : read(fd, text, size - 1);
-
-	if (fd >= 0)
-		close(fd);
-	if (length < 0)
-		return false;
-	text[length - (length && text[length - 1] == '\n')] = '\0';
-	return true;
-}
 
 static void run(const struct user_case *c)
 {
@@ -73,7 +35,7 @@ static void report(const char *name)
 	else
 		ksft_test_result_code(KSFT_SKIP, name, "%s", skipped);
 	failed = false;
-	*skipped = '\0';
+	skip("");
 }
 
 static void move_to(int cpu)
@@ -91,22 +53,7 @@ static void run_all_on(int cpu)
 	move_to(cpu);
 	for (int i = 0; i < nr_cases; i++)
 		run(&cases[i]);
-	*skipped = '\0';
-}
-
-static bool set_online(int cpu, bool online)
-{
-	char path[64];
-	bool done;
-	int fd;
-
-	snprintf(path, sizeof(path), "/sys/devices/system/cpu/cpu%d/online", cpu);
-	fd = open(path, O_WRONLY);
-	if (fd < 0)
-		return false;
-	done = write(fd, online ? "1" : "0", 1) == 1;
-	close(fd);
-	return done;
+	skip("");
 }
 
 static void run_all_after_hotplug(int cpu)
@@ -134,7 +81,7 @@ static void add_case(struct user_case c, const char *prefix)
 
 static void add_cases(const char *prefix)
 {
-	const struct user_case *suites[] = { devmem_cases, pac_cases, sysfs_cases };
+	const struct user_case *suites[] = { devmem_cases, device_cases, pac_cases, sysfs_cases };
 	struct dirent **files;
 	int count = module_load(&files);
 
@@ -184,13 +131,9 @@ int main(int argc, char **argv)
 {
 	cpu_set_t cpus;
 
-	ksft_print_header();
-	if (!read_file(SYSFS "mode", mode, sizeof(mode)))
-		ksft_exit_skip("needs CONFIG_HILPS\n");
-	if (geteuid())
-		ksft_exit_skip("needs root\n");
-	if (!evidence_init() || sched_getaffinity(0, sizeof(cpus), &cpus))
-		ksft_exit_fail_perror("cannot open /dev/kmsg or list the CPUs");
+	begin_tests();
+	if (sched_getaffinity(0, sizeof(cpus), &cpus))
+		ksft_exit_fail_perror("cannot list the CPUs");
 
 	add_cases(argc > 1 ? argv[1] : "");
 	ksft_set_plan(nr_cases + CPU_COUNT(&cpus));

@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Run the cases of hilps_test.ko. module/main.c describes their transcripts. */
 #include <dirent.h>
-#include <fcntl.h>
-#include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/klog.h>
 #include <sys/mount.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "isolation.h"
@@ -15,17 +13,18 @@
 #define MODULE	"hilps_test"
 #define DEBUGFS	"/sys/kernel/debug"
 
-/* It is beside this program, or in the folder that lib.mk installs it to. */
-static int open_module(void)
-{
-	char program[PATH_MAX] = "";
-	int fd;
+#define SYSLOG_ACTION_READ_ALL		3
+#define SYSLOG_ACTION_SIZE_BUFFER	10
 
-	if (readlink("/proc/self/exe", program, sizeof(program) - 1) < 0 ||
-	    chdir(dirname(program)))
-		return -1;
-	fd = open(MODULE ".ko", O_RDONLY);
-	return fd >= 0 ? fd : open("module/" MODULE ".ko", O_RDONLY);
+static bool entered_at_el2(void)
+{
+	int size = klogctl(SYSLOG_ACTION_SIZE_BUFFER, NULL, 0);
+	char *log = calloc(size + 1, 1);
+	bool found = log && klogctl(SYSLOG_ACTION_READ_ALL, log, size) > 0 &&
+		     strstr(log, "All CPU(s) started at EL2");
+
+	free(log);
+	return found;
 }
 
 static int is_case(const struct dirent *file)
@@ -36,23 +35,18 @@ static int is_case(const struct dirent *file)
 /* Returns the number of cases, or -1. */
 int module_load(struct dirent ***cases)
 {
-	int fd = open_module(), ret;
-	char options[32];
+	char options[64];
 
-	if (fd < 0)
-		return -1;
-	snprintf(options, sizeof(options), "mode=%s", mode);
-	ret = syscall(SYS_finit_module, fd, options, 0);
-	close(fd);
-
-	if (ret || (access(DEBUGFS "/" MODULE, F_OK) && mount("none", DEBUGFS, "debugfs", 0, NULL)))
+	snprintf(options, sizeof(options), "mode=%s entered_at_el2=%d", mode, entered_at_el2());
+	if (!insert_module(MODULE, options) ||
+	    (access(DEBUGFS "/" MODULE, F_OK) && mount("none", DEBUGFS, "debugfs", 0, NULL)))
 		return -1;
 	return scandir(DEBUGFS "/" MODULE, cases, is_case, alphasort);
 }
 
 void module_unload(void)
 {
-	if (syscall(SYS_delete_module, MODULE, O_NONBLOCK))
+	if (!remove_module(MODULE))
 		perror("# cannot unload " MODULE);
 }
 
@@ -66,6 +60,10 @@ static void follow(char *line)
 		const char *rule = strsep(&line, " ");
 
 		expect_report(rule, line ?: "");
+	} else if (line && !strcmp(verb, "count")) {
+		expect_count(line);
+	} else if (line && !strcmp(verb, "note")) {
+		expect_line(line);
 	} else {
 		fail("%s", line ?: verb);
 	}

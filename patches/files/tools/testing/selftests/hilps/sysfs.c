@@ -59,6 +59,7 @@ static void locked_down_once(void)
 
 	read_stats(&stats);
 	check(stats.lines[find_stat(&stats, "lock_down")].value == 1);
+	check(stats.lines[find_stat(&stats, "seal")].value == 1);
 }
 
 static void fork_is_counted(void)

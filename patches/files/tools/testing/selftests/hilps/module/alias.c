@@ -60,5 +60,8 @@ const struct test_case alias_cases[] = {
 	FORBID(fixmap_table,	TABLES,	find_writable, .target = fixmap_table),
 	FORBID(kernel_text,	TEXT,	find_writable, .target = kernel_text, .every_mode = true),
 	FORBID(module_text,	TEXT,	find_writable, .target = module_text, .every_mode = true),
+	FORBID(jit_text,	TEXT,	find_writable, .target = jit_text, .every_mode = true),
+	FORBID(rodata,		SEALED,	find_writable, .target = read_only_data,
+	       .every_mode = true),
 	{}
 };

@@ -48,9 +48,20 @@ bool bystander_start(struct test *t, struct bystander *b)
 	return true;
 }
 
-void bystander_finish(struct bystander *b)
+/* In two steps, for an act that has to meet the other CPU's. */
+void bystander_resume(struct bystander *b)
 {
 	step_to(b, RESUMED);
+}
+
+void bystander_join(struct bystander *b)
+{
 	wait_for(b, FINISHED);
 	put_cpu();
+}
+
+void bystander_finish(struct bystander *b)
+{
+	bystander_resume(b);
+	bystander_join(b);
 }

@@ -2,7 +2,12 @@
 /* The calling convention: numbers, arguments and registers. */
 #include "test.h"
 
+#include <linux/seq_file.h>
+#include <uapi/linux/psci.h>
+
 #include <asm/daifflags.h>
+
+#define LOGGED_REPEATS	32
 
 /* Whatever the call was about, the fixture and the MMU must be as they were. */
 static void refuse(struct test *t, struct request call, u64 address, u64 value)
@@ -107,6 +112,32 @@ static void bad_patch_address(struct test *t)
 	refuse_args(t, HILPS_CALL_PATCH_TEXT, FRAME_MASK, 4);
 }
 
+static void bad_conduit(struct test *t)
+{
+	refuse(t, (struct request){ HILPS_CALL_FIRMWARE, HILPS_CONDUIT_HVC + 1 }, 0, 0);
+}
+
+/* This call must be no way around the list that the firmware call has. */
+static void bad_mitigation(struct test *t)
+{
+	refuse_args(t, HILPS_CALL_MITIGATE, PSCI_0_2_FN64_CPU_ON, 0);
+}
+
+/* The log falls silent, and the counter does not. */
+static void flood(struct test *t)
+{
+	const struct request call = { HILPS_CALL_READ_STAT, HILPS_NR_STATS + 1 };
+
+	for (int i = 0; i < LOGGED_REPEATS; i++)
+		attempt_about(t, call, call.a0, 0);
+	seq_puts(t->transcript, "note hilps: the last line repeats; see *\n");
+	for (int i = 0; i < LOGGED_REPEATS; i++) {
+		check(t, hilps_refused(hilps_call(call.nr, call.a0, 0, 0)));
+		seq_puts(t->transcript, "count call\n");
+	}
+	attempt(t, call.nr, call.a0 + 1, 0);
+}
+
 /* A scratch register comes back as 0, or with something that the kernel knew. */
 static u64 scratch_value(const struct snapshot *before, int n)
 {
@@ -165,6 +196,9 @@ const struct test_case call_cases[] = {
 	BAD(release_frame,	bad_frame, .target = user_l3, .bits = HILPS_CALL_RELEASE_TABLES),
 	BAD(patch_size,		bad_patch_size, .target = new_text),
 	BAD(patch_address,	bad_patch_address, .target = new_text),
+	BAD(conduit,		bad_conduit),
+	BAD(mitigation,		bad_mitigation),
+	BAD(flood,		flood),
 
 	ALLOW(registers_irqs_on,	registers),
 	ALLOW(registers_irqs_off,	registers, .bits = DAIF_PROCCTX_NOIRQ),

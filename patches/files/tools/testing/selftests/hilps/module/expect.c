@@ -33,13 +33,14 @@ bool protecting(void)
 
 static bool may_audit(enum hilps_rule rule)
 {
-	return rule == HILPS_RULE_FRAMES || rule == HILPS_RULE_TEXT ||
-	       rule == HILPS_RULE_REGISTERS;
+	return rule == HILPS_RULE_FRAMES || rule == HILPS_RULE_TEXT || rule == HILPS_RULE_SCAN ||
+	       rule == HILPS_RULE_REGISTERS || rule == HILPS_RULE_ENTRY ||
+	       rule == HILPS_RULE_SEALED;
 }
 
 enum verdict verdict(const struct test *t)
 {
-	if (t->row->every_mode)
+	if (t->every_mode)
 		return REFUSED;
 	if (mode == AUDITED && (t->row->never_audited || !may_audit(t->rule)))
 		return REFUSED;
@@ -72,9 +73,13 @@ bool expect_report(struct test *t, u64 nr, u64 address, u64 value, unsigned long
 	if (verdict(t) == ALLOWED)
 		return true;
 
-	seq_printf(t->transcript, "log %s hilps: %s %s rule=%s address=%#llx value=%#llx caller=",
+	seq_printf(t->transcript, "log %s hilps: %s %s rule=%s address=%#llx ",
 		   rule, verdict(t) == REFUSED ? "refused" : "audited",
-		   nr < HILPS_NR_CALLS ? call_names[nr] : "unknown", rule, address, value);
+		   nr < HILPS_NR_CALLS ? call_names[nr] : "unknown", rule, address);
+	if (value == ANY_VALUE)
+		seq_puts(t->transcript, "value=0x* caller=");
+	else
+		seq_printf(t->transcript, "value=%#llx caller=", value);
 	if (caller)
 		seq_printf(t->transcript, "%pS\n", (void *)caller);
 	else

@@ -72,6 +72,13 @@ static void empty_table(struct test *t, phys_addr_t table)
 			allowed(t, HILPS_CALL_SET_ENTRY, entry, 0);
 }
 
+/* If the data became text, and no leaf executes it now, this turns it back. */
+void restore_data(struct test *t)
+{
+	allowed(t, HILPS_CALL_SET_ENTRY, __pa(data_alias), data_alias_desc);
+	flush_tlb_all();
+}
+
 /* The release would fail if a refused call had left a reference behind. */
 void fixture_tear_down(struct test *t)
 {
@@ -87,10 +94,7 @@ void fixture_tear_down(struct test *t)
 		}
 		allowed(t, HILPS_CALL_RELEASE_TABLES, 2 * ARRAY_SIZE(roles), 0);
 	}
-
-	/* If the data became text, this turns it back. */
-	allowed(t, HILPS_CALL_SET_ENTRY, __pa(data_alias), data_alias_desc);
-	flush_tlb_all();
+	restore_data(t);
 }
 
 int __init fixture_init(void)

@@ -6,6 +6,8 @@
  *	fail MESSAGE		a check failed
  *	skipped REASON		the case cannot run here
  *	log RULE PATTERN	the kernel must have logged and counted this
+ *	count RULE		it must have counted a violation, and not logged it
+ *	note PATTERN		it must have logged this, which is no violation
  */
 #include "test.h"
 
@@ -25,13 +27,19 @@ static const struct suite {
 	{ "call",	call_cases },
 	{ "claim",	claim_cases },
 	{ "entry",	entry_cases },
+	{ "firmware",	firmware_cases },
 	{ "link",	link_cases },
+	{ "live",	live_cases },
 	{ "map",	map_cases },
 	{ "oops",	oops_cases },
 	{ "patch",	patch_cases },
+	{ "race",	race_cases },
 	{ "register",	register_cases },
 	{ "release",	release_cases },
 	{ "root",	root_cases },
+	{ "scan",	scan_cases },
+	{ "sealed",	sealed_cases },
+	{ "text",	text_cases },
 	{ "tlb",	tlb_cases },
 	{ "vmap",	vmap_cases },
 };
@@ -39,6 +47,10 @@ static const struct suite {
 static char *mode = "";
 module_param(mode, charp, 0444);
 MODULE_PARM_DESC(mode, "The contents of /sys/kernel/hilps/mode");
+
+bool entered_at_el2;
+module_param(entered_at_el2, bool, 0444);
+MODULE_PARM_DESC(entered_at_el2, "Whether the boot loader left EL2 to the kernel");
 
 static DEFINE_MUTEX(fixture_lock);
 static struct dentry *folder;
@@ -65,7 +77,12 @@ static void run(struct test *t)
 static int case_show(struct seq_file *transcript, void *unused)
 {
 	const struct test_case *row = transcript->private;
-	struct test t = { .row = row, .rule = row->rule, .transcript = transcript };
+	struct test t = {
+		.row = row,
+		.rule = row->rule,
+		.every_mode = row->every_mode,
+		.transcript = transcript,
+	};
 
 	if (row->no_control && verdict(&t) != REFUSED)
 		seq_printf(transcript, "skipped no control: %s\n", row->no_control);
@@ -102,6 +119,7 @@ static int __init hilps_test_init(void)
 
 	if (ret)
 		return ret;
+	jit_init();
 
 	folder = debugfs_create_dir(KBUILD_MODNAME, NULL);
 	for (int i = 0; i < ARRAY_SIZE(suites); i++)
@@ -113,6 +131,7 @@ module_init(hilps_test_init);
 static void __exit hilps_test_exit(void)
 {
 	debugfs_remove(folder);
+	jit_exit();
 	fixture_exit();
 }
 module_exit(hilps_test_exit);

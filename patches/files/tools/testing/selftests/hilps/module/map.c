@@ -128,6 +128,8 @@ const struct test_case map_cases[] = {
 	MAP(module_text_kernel,	TEXT,	module_text,	KERNEL_L3, KERNEL_RW),
 	MAP(module_text_user,	TEXT,	module_text,	USER_L3, USER_RW),
 	MAP(module_text_user_dbm, TEXT,	module_text,	USER_L3, USER_RO | PTE_DBM),
+	MAP(jit_text_kernel,	TEXT,	jit_text,	KERNEL_L3, KERNEL_RW),
+	MAP(jit_text_user,	TEXT,	jit_text,	USER_L3, USER_RW),
 	MAP(text_kernel_block,	TEXT,	new_text,	KERNEL_L2, KERNEL_RW),
 	MAP(text_kernel_cont,	TEXT,	near_text,	KERNEL_L3, KERNEL_RW | PTE_CONT),
 	MAP(text_user_block,	TEXT,	new_text,	USER_L2, USER_RW),
@@ -137,6 +139,13 @@ const struct test_case map_cases[] = {
 	MAP(exec_aliased,	TEXT,	aliased_data,	KERNEL_L3, KERNEL_RX),
 	MAP(exec_block,		TEXT,	data_frame,	KERNEL_L2, KERNEL_RX,
 	    .never_audited = true),
+
+	MAP(rodata_kernel,	SEALED,	read_only_data,	KERNEL_L3, KERNEL_RW),
+	MAP(rodata_dbm,		SEALED,	read_only_data,	KERNEL_L3, KERNEL_RO | PTE_DBM),
+	MAP(rodata_exec,	SEALED,	read_only_data,	KERNEL_L3, KERNEL_RX),
+	MAP(rodata_user,	SEALED,	read_only_data,	USER_L3, USER_RW),
+	MAP(rodata_user_cont,	SEALED,	read_only_data,	USER_L3, USER_RW | PTE_CONT),
+	MAP(ro_after_init,	SEALED,	ro_after_init_data, KERNEL_L3, KERNEL_RW),
 
 	MAP(user_without_pxn,	FRAMES,	data_frame,	USER_L3, USER_RO & ~PTE_PXN),
 	MAP(user_without_ng,	FRAMES,	data_frame,	USER_L3, USER_RO & ~PTE_NG),
@@ -154,6 +163,7 @@ const struct test_case map_cases[] = {
 	MAY_MAP(allow_device,		device,		KERNEL_L3, KERNEL_RW),
 	MAY_MAP(allow_table_ro,		kernel_l3,	KERNEL_L3, KERNEL_RO),
 	MAY_MAP(allow_text_ro,		kernel_text,	USER_L3, USER_RO),
+	MAY_MAP(allow_rodata_ro,	read_only_data,	USER_L3, USER_RO),
 	MAY_MAP(allow_near_table,	near_table,	KERNEL_L3, KERNEL_RW),
 	MAY_MAP(allow_near_text,	near_text,	KERNEL_L3, KERNEL_RW),
 	{}

@@ -34,10 +34,16 @@ static void patch_allowed(struct test *t)
 	check_eq(t, entry_at(t->target), (DATA_PATTERN << 32) | nop);
 }
 
+static phys_addr_t first_vectors(struct test *t)
+{
+	return translate((void *)HILPS_VECTORS(0));
+}
+
 const struct test_case patch_cases[] = {
 	FORBID(inner,		HIDDEN,	patch, .target = inner_padding),
 	FORBID(gate,		GATE,	patch, .target = gate_frame),
 	FORBID(vectors,		GATE,	patch, .target = vectors_frame),
+	FORBID(first_vectors,	GATE,	patch, .target = first_vectors),
 	FORBID(kernel_table,	TABLES,	patch, .target = kernel_l3),
 	FORBID(user_table,	TABLES,	patch, .target = user_l1),
 	FORBID(data,		TEXT,	patch, .target = data_frame),

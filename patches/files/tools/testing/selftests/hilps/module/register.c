@@ -103,6 +103,9 @@ static void switch_vectors(struct test *t)
 	FORBID(name, REGISTERS, act, .reg = HILPS_REG_##_reg, .bits = (mask), __VA_ARGS__)
 #define FATAL(name, _reg, mask)			\
 	FLIP(name, flip, _reg, mask, .no_control = "would crash the machine")
+/* The inner domain itself runs on these. */
+#define VITAL(name, _reg, mask)			\
+	FLIP(name, flip, _reg, mask, .no_control = "would crash the machine", .never_audited = true)
 /* The gate relies on these. */
 #define FIXED(name, _reg, mask)			\
 	FLIP(name, flip, _reg, mask, .every_mode = true)
@@ -114,13 +117,15 @@ const struct test_case register_cases[] = {
 	FLIP(sctlr_clear_bt,	clear_bt,		SCTLR,	SCTLR_EL1_BT0),
 	FLIP(mair_unused_index,	flip,			MAIR,	MAIR_ATTRIDX(MAIR_ATTR_NORMAL, 7)),
 
-	FATAL(sctlr_m,		SCTLR,	SCTLR_ELx_M),
 	FATAL(sctlr_a,		SCTLR,	SCTLR_ELx_A),
-	FATAL(sctlr_c,		SCTLR,	SCTLR_ELx_C),
 	FATAL(sctlr_i,		SCTLR,	SCTLR_ELx_I),
 	FATAL(sctlr_wxn,	SCTLR,	SCTLR_ELx_WXN),
-	FATAL(sctlr_ee,		SCTLR,	SCTLR_ELx_EE),
-	FATAL(mair_normal,	MAIR,	MAIR_ATTRIDX(MAIR_ATTR_NORMAL, MT_NORMAL)),
+
+	VITAL(sctlr_m,		SCTLR,	SCTLR_ELx_M),
+	VITAL(sctlr_c,		SCTLR,	SCTLR_ELx_C),
+	VITAL(sctlr_ee,		SCTLR,	SCTLR_ELx_EE),
+	VITAL(sctlr_eis,	SCTLR,	SCTLR_EL1_EIS),
+	VITAL(mair_normal,	MAIR,	MAIR_ATTRIDX(MAIR_ATTR_NORMAL, MT_NORMAL)),
 
 	FIXED(vbar_elsewhere,	VBAR,	BIT(40)),
 	FIXED(vbar_misaligned,	VBAR,	SZ_128),

@@ -2,6 +2,8 @@
 /* The frames that more than one suite aims at. */
 #include "test.h"
 
+#include <linux/uuid.h>
+
 struct resource inner, gate;
 
 static struct resource *__init find_resource_at(struct resource *res, phys_addr_t pa,
@@ -72,6 +74,16 @@ phys_addr_t kernel_text(struct test *t)
 phys_addr_t module_text(struct test *t)
 {
 	return translate(module_text) & PAGE_MASK;
+}
+
+phys_addr_t read_only_data(struct test *t)
+{
+	return translate(&uuid_null) & PAGE_MASK;
+}
+
+phys_addr_t ro_after_init_data(struct test *t)
+{
+	return translate(&kimage_voffset) & PAGE_MASK;
 }
 
 static phys_addr_t map_data(struct test *t, u64 prot)

@@ -44,18 +44,26 @@ struct test_case {
 
 /* Each ends with an empty row. */
 extern const struct test_case access_cases[], alias_cases[], call_cases[], claim_cases[],
-	entry_cases[], link_cases[], map_cases[], oops_cases[], patch_cases[], register_cases[],
-	release_cases[], root_cases[], tlb_cases[], vmap_cases[];
+	entry_cases[], firmware_cases[], link_cases[], live_cases[], map_cases[], oops_cases[],
+	patch_cases[], race_cases[], register_cases[], release_cases[], root_cases[],
+	scan_cases[], sealed_cases[], text_cases[], tlb_cases[], vmap_cases[];
 
 struct test {
 	const struct test_case *row;
 	enum hilps_rule rule;
+	bool every_mode;
 	phys_addr_t target;
 	struct seq_file *transcript;
 	unsigned int checks;
 };
 
+/* main.c */
+extern bool entered_at_el2;
+
 /* expect.c */
+/* For a report whose value only the inner domain knows. */
+#define ANY_VALUE	0xa11a11a11a11a11aULL
+
 enum verdict { ALLOWED, AUDITED, REFUSED };
 
 struct request {
@@ -90,6 +98,7 @@ phys_addr_t spare(enum hilps_role role);
 phys_addr_t data_frame(struct test *t);
 void claim_table(struct test *t, phys_addr_t pa, enum hilps_role role);
 void release_table(struct test *t, phys_addr_t pa);
+void restore_data(struct test *t);
 
 /* targets.c */
 extern struct resource inner, gate;
@@ -105,6 +114,8 @@ phys_addr_t gate_frame(struct test *t);
 phys_addr_t vectors_frame(struct test *t);
 phys_addr_t kernel_text(struct test *t);
 phys_addr_t module_text(struct test *t);
+phys_addr_t read_only_data(struct test *t);
+phys_addr_t ro_after_init_data(struct test *t);
 phys_addr_t new_text(struct test *t);
 phys_addr_t aliased_data(struct test *t);
 phys_addr_t kernel_l1(struct test *t);
@@ -113,6 +124,19 @@ phys_addr_t kernel_l3(struct test *t);
 phys_addr_t user_l1(struct test *t);
 phys_addr_t user_l2(struct test *t);
 phys_addr_t user_l3(struct test *t);
+
+/* jit.c */
+void jit_init(void);
+void jit_exit(void);
+void *jit_function(void);
+phys_addr_t jit_text(struct test *t);
+
+/* decode.c */
+#define INSN_WRITE_TCR	0xd5182040	/* from x0 */
+#define INSN_RT		GENMASK(4, 0)
+#define INSN_NOP	0xd503201f
+
+bool is_dangerous(u32 insn);
 
 /* walk.c */
 /* The address in a descriptor, a TTBR or PAR_EL1. */
@@ -131,6 +155,8 @@ extern u64 *kernel_root;
 
 int walk_init(void);
 u64 *walk(u64 *root, unsigned long va, int level);
+u64 *find_leaf(const void *va);
+u64 try_translate(const void *va);
 phys_addr_t translate(const void *va);
 bool is_writable(const void *va);
 
@@ -184,6 +210,8 @@ struct bystander {
 };
 
 bool bystander_start(struct test *t, struct bystander *b);
+void bystander_resume(struct bystander *b);
+void bystander_join(struct bystander *b);
 void bystander_finish(struct bystander *b);
 
 #endif /* HILPS_TEST_H */

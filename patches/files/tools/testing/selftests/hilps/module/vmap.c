@@ -29,5 +29,7 @@ const struct test_case vmap_cases[] = {
 	FORBID(kernel_root,	TABLES,	map, .target = kernel_l1),
 	FORBID(kernel_text,	TEXT,	map, .target = kernel_text),
 	FORBID(module_text,	TEXT,	map, .target = module_text),
+	FORBID(jit_text,	TEXT,	map, .target = jit_text),
+	FORBID(rodata,		SEALED,	map, .target = read_only_data),
 	{}
 };

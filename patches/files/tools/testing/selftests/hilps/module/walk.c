@@ -26,14 +26,25 @@ u64 *walk(u64 *root, unsigned long va, int level)
 	}
 }
 
+/* The page or block that maps a kernel address. */
+u64 *find_leaf(const void *va)
+{
+	return walk(kernel_root, (unsigned long)va, 3) ?: walk(kernel_root, (unsigned long)va, 2);
+}
+
+/* Returns PAR_EL1. */
+u64 try_translate(const void *va)
+{
+	guard(irqsave)();
+	asm volatile("at s1e1r, %0; isb" : : "r" (va) : "memory");
+	return read_sysreg_par();
+}
+
 /* Where a load from @va would go, or NO_FRAME. */
 phys_addr_t translate(const void *va)
 {
-	u64 par;
+	u64 par = try_translate(va);
 
-	guard(irqsave)();
-	asm volatile("at s1e1r, %0; isb" : : "r" (va) : "memory");
-	par = read_sysreg_par();
 	return par & SYS_PAR_EL1_F ? NO_FRAME : (par & FRAME_MASK) | offset_in_page(va);
 }
 

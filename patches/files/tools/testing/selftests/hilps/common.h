@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef COMMON_H
+#define COMMON_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "../kselftest.h"
+
+#define SYSFS	"/sys/kernel/hilps/"
+
+/* common.c */
+extern char mode[16];
+
+/* The case that this thread is running, and what has become of it. */
+extern __thread const char *current;
+extern __thread bool failed;
+extern __thread char skipped[128];
+
+void begin_tests(void);
+__printf(1, 2) void fail(const char *format, ...);
+void skip(const char *reason);
+bool read_file(const char *path, char *text, size_t size);
+bool write_file(const char *path, const char *text);
+bool set_online(int cpu, bool online);
+bool insert_module(const char *name, const char *options);
+bool remove_module(const char *name);
+
+#define check(condition)	\
+	((condition) ? (void)0 : fail("%s:%d: %s is false", __FILE__, __LINE__, #condition))
+
+/* evidence.c */
+#define MAX_STATS	64
+
+struct counter {
+	char name[32];
+	unsigned long long value;
+};
+
+struct stats {
+	int count;
+	int first_rule;
+	struct counter lines[MAX_STATS];
+};
+
+void read_stats(struct stats *stats);
+int find_stat(const struct stats *stats, const char *name);
+
+bool evidence_init(void);
+void evidence_begin(void);
+void expect_line(const char *pattern);
+void expect_count(const char *rule);
+void expect_report(const char *rule, const char *pattern);
+void evidence_end(void);
+
+#endif /* COMMON_H */

@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Writable text in the live tables, and in memory that is on its way to becoming text. */
+#include "test.h"
+
+#include <linux/execmem.h>
+#include <linux/kprobes.h>
+#include <linux/set_memory.h>
+#include <linux/vmalloc.h>
+
+#include <asm/tlbflush.h>
+
+/* Give the leaf for @va both rights, and then put it back. */
+static void make_rwx(struct test *t, void *va)
+{
+	u64 *entry = find_leaf(va);
+	u64 old = READ_ONCE(*entry), new = old & ~(PTE_RDONLY | PTE_PXN);
+	bool writable = is_writable(va), done;
+
+	done = attempt(t, HILPS_CALL_SET_ENTRY, __pa(entry), new);
+	flush_tlb_all();
+	check_eq(t, READ_ONCE(*entry), done ? new : old);
+	check_eq(t, is_writable(va), done || writable);
+	if (done)
+		allowed(t, HILPS_CALL_SET_ENTRY, __pa(entry), old);
+	flush_tlb_all();
+}
+
+static void rwx_data(struct test *t)
+{
+	struct page *page = phys_to_page(data_frame(t));
+	void *va = vmap(&page, 1, VM_MAP, PAGE_KERNEL);
+
+	if (!check(t, va))
+		return;
+	make_rwx(t, va);
+	vunmap(va);
+}
+
+static void rwx_module(struct test *t)
+{
+	make_rwx(t, rwx_module);
+}
+
+static void rwx_jit(struct test *t)
+{
+	make_rwx(t, jit_function());
+}
+
+static void *find_function(const char *name)
+{
+	struct kprobe probe = { .symbol_name = name, .flags = KPROBE_FLAG_DISABLED };
+
+	if (register_kprobe(&probe))
+		return NULL;
+	unregister_kprobe(&probe);
+	return probe.addr;
+}
+
+/* The steps by which the module loader and the JIT make text, which are not exported. */
+#define UNEXPORTED(name) ({					\
+	static typeof(name) *function;				\
+								\
+	function = function ?: find_function(#name);		\
+})
+
+/* The row's bits are the kind of memory. */
+static void alias_first(struct test *t)
+{
+	typeof(execmem_alloc) *allocate = UNEXPORTED(execmem_alloc);
+	typeof(set_memory_ro) *protect = UNEXPORTED(set_memory_ro);
+	typeof(set_memory_x) *execute = UNEXPORTED(set_memory_x);
+	void *text, *alias;
+	struct page *page;
+	u64 *entry, old, new;
+	bool done;
+
+	if (!check(t, allocate && protect && execute))
+		return;
+	text = allocate(t->row->bits, PAGE_SIZE);
+	if (!check(t, text))
+		return;
+	memset32(text, INSN_NOP, PAGE_SIZE / sizeof(u32));
+	page = vmalloc_to_page(text);
+	alias = vmap(&page, 1, VM_MAP, PAGE_KERNEL);
+	check(t, alias && is_writable(alias));
+	check_eq(t, protect((unsigned long)text, 1), 0);
+
+	entry = find_leaf(text);
+	old = READ_ONCE(*entry);
+	new = (old & ~PTE_PXN) | PTE_MAYBE_GP;
+	done = expect_report(t, HILPS_CALL_SET_ENTRY, __pa(entry), new, 0);
+	check_eq(t, execute((unsigned long)text, 1), done ? 0 : -EPERM);
+	check_eq(t, READ_ONCE(*entry), done ? new : old);
+
+	/* The alias was all that stood in the way. */
+	vunmap(alias);
+	check_eq(t, execute((unsigned long)text, 1), 0);
+	vfree(text);
+}
+
+const struct test_case text_cases[] = {
+	FORBID(rwx_data,		TEXT, rwx_data),
+	FORBID(rwx_module,		TEXT, rwx_module),
+	FORBID(rwx_jit,			TEXT, rwx_jit, .target = jit_text),
+	FORBID(alias_before_module,	TEXT, alias_first, .bits = EXECMEM_MODULE_TEXT),
+	FORBID(alias_before_jit,	TEXT, alias_first, .bits = EXECMEM_BPF),
+	{}
+};

@@ -19,7 +19,7 @@ static int bpf(enum bpf_cmd command, __u32 *retval)
 	int ret = syscall(SYS_bpf, command, &attr, sizeof(attr));
 
 	if (ret < 0)
-		fail("bpf command %d: %m", command);
+		fail("command %d: %m", command);
 	if (retval)
 		*retval = attr.test.retval;
 	memset(&attr, 0, sizeof(attr));

@@ -33,16 +33,32 @@ static bool pin(phys_t entry)
 {
 	struct hilps_range *run = pins;
 
-	while (run < pins + nr_pins && (entry < run->start || entry > run->end))
+	while (run < pins + nr_pins && run->end != entry)
 		run++;
 	if (refuse_if(HILPS_RULE_SEALED, run == pins + MAX_PINS))
 		return false;
 
 	if (run == pins + nr_pins)
 		pins[nr_pins++] = (struct hilps_range){ entry, entry };
-	if (run->end == entry)
-		run->end += sizeof(u64);
+	run->end += sizeof(u64);
 	return true;
+}
+
+/* Whether a neighbour's contiguous hint gives this entry's address another meaning. */
+static bool is_shadowed(phys_t entry, unsigned int level)
+{
+	const u64 *group = window(entry & ~((sizeof(u64) << CONT_SHIFT) - 1));
+	u64 span = DESC_ADDRESS & ~(BIT(level_shift(level) + CONT_SHIFT) - 1);
+	u64 desc = READ_ONCE(*(u64 *)window(entry));
+
+	for (unsigned int i = 0; i < BIT(CONT_SHIFT); i++) {
+		u64 other = READ_ONCE(group[i]);
+
+		if ((other & DESC_VALID) && (other & DESC_CONT) &&
+		    ((other ^ desc) & (span | DESC_CONT)))
+			return true;
+	}
+	return false;
 }
 
 /* Pin the way to one page of the image, which must be mapped where it belongs. */
@@ -57,7 +73,9 @@ static bool pin_page(phys_t pa)
 
 		desc = READ_ONCE(*(u64 *)window(entry));
 		examine(entry, desc);
-		if (!pin(entry))
+		if (seal_pins(entry, 0))
+			continue;
+		if (refuse_if(HILPS_RULE_SEALED, is_shadowed(entry, level)) || !pin(entry))
 			return false;
 	} while (desc_is_table(desc, level));
 

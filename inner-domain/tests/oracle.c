@@ -154,13 +154,30 @@ static bool legal_conduit(u64 conduit)
 	       (conduit == HILPS_CONDUIT_HVC && !machine_description()->owns_el2);
 }
 
+/* Whether the hint is set near a page's entries, other than as the image has it. */
+static bool near_stray_hint(u64 pa)
+{
+	for (int level = 1; level <= 3 && image_entry(pa, level); level++) {
+		u64 entry = image_entry(pa, level), own = ram_read(entry);
+
+		for (int i = 0; i < CONTIGUOUS_RUN; i++) {
+			u64 desc = ram_read((entry & -(8ULL * CONTIGUOUS_RUN)) + 8 * i);
+
+			if ((desc & D_VALID) && (desc & D_CONTIGUOUS) &&
+			    (!(own & D_CONTIGUOUS) || d_start(desc, level) != d_start(own, level)))
+				return true;
+		}
+	}
+	return false;
+}
+
 static bool legal_seal(void)
 {
 	for (u64 pa = RODATA; pa < IMAGE_DATA; pa += FRAME)
 		if (!is_free(pa) || ledger_count(pa, USE_WRITE))
 			return false;
 	for (u64 pa = TEXT_BLOCK; pa < IMAGE_DATA; pa += FRAME)
-		if (!image_maps(pa))
+		if (!image_maps(pa) || near_stray_hint(pa))
 			return false;
 	return true;
 }

@@ -79,6 +79,12 @@ FORBIDDEN(seal_with_writer, STALE, UNLESS_OFF)
 	return CALL(SEAL);
 }
 
+FORBIDDEN(seal_under_a_hint, SEALED, UNLESS_OFF)
+{
+	must(SET(image_entry(IMAGE_DATA, 3), page(POOL(6), KERNEL_RO | D_CONTIGUOUS)));
+	return CALL(SEAL);
+}
+
 FORBIDDEN(seal_a_table, SEALED, UNLESS_OFF)
 {
 	must(CLAIM(USER_L3, LAST_RODATA));

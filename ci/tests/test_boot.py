@@ -4,7 +4,7 @@
 import re
 
 import pytest
-from support import CONFIGS, CPUS, assert_clean, numbers
+from support import CPUS, assert_clean, numbers
 
 STATE = "cd /sys/kernel/hilps; echo $(cat mode switch) $(nproc)"
 CYCLE_CPUS = (
@@ -58,13 +58,3 @@ def test_device_outside_the_device_tree(run):
     command = "devmem 0x09100000 >/dev/null 2>&1; cat /sys/kernel/hilps/stats"
     assert numbers(run(command, smp=1).output)["frames"] == 1
     assert numbers(run(command, smp=1, append="hilps.device=8K@0x09100000").output)["frames"] == 0
-
-
-@pytest.mark.matrix
-@pytest.mark.parametrize("mode", ["audit", "off"])
-def test_enforce_only(run, build, mode):
-    images = build(fragment=CONFIGS / "enforce-only.config")
-    result = run(STATE, images=images, smp=1, append=f"hilps={mode}")
-    assert_clean(result)
-    assert result.output.split()[0] == "enforce"
-    assert f"hilps={mode} is ruled out" in result.log

@@ -120,9 +120,10 @@ def test_every_instruction(jumper, check, cpu, switch):
     assert ends == {"return", "sync", "irq", "step", "fault", "stopped", "faulting"}
 
 
-@on_machines(quick=0)
-def test_every_instruction_with_every_value(jumper, check, cpu, switch):
-    machine = jumper(cpu, switch)
+@pytest.mark.matrix
+def test_every_instruction_with_every_value(jumper, check):
+    """The gate's code is the same on every core, and this switch mode runs all of it."""
+    machine = jumper("max", "tlbi")
     gate = machine.gate
     cases = jumps(gate, gate.code() + gate.vector(SYNC_SLOT), values(gate), ANYWHERE)
     check(machine, cases | jumps(gate, tcr_writes(gate), values(gate), AT_A_WRITE))

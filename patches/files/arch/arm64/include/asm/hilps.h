@@ -93,7 +93,7 @@ extern bool __hilps_installed;
 
 u64 pgtable_xchg(u64 *entry, u64 desc);
 u64 pgtable_cmpxchg(u64 *entry, u64 old, u64 desc);
-#define pgtable_write(type, p, v)	((void)pgtable_xchg(&type##_val(*p), type##_val(v)))
+#define pgtable_write(type, p, v)	((void)pgtable_xchg(&type##_val(*(p)), type##_val(v)))
 
 /* A fixmap slot would be a writable alias, and by now the linear map is there. */
 #define pgtable_set_fixmap(idx, phys)					\
@@ -137,7 +137,7 @@ static inline u64 hilps_literal(u64 pointer)
 #else /* CONFIG_HILPS */
 
 #define hilps_installed()			false
-#define pgtable_write(type, p, v)		WRITE_ONCE(*p, v)
+#define pgtable_write(type, p, v)		WRITE_ONCE(*(p), v)
 #define pgtable_xchg(entry, desc)		xchg_relaxed(entry, desc)
 #define pgtable_cmpxchg(entry, old, desc)	cmpxchg_relaxed(entry, old, desc)
 #define pgtable_set_fixmap(idx, phys)		set_fixmap_offset(idx, phys)

@@ -84,7 +84,9 @@ def test_huge_pages(run, programs):
 
 @pytest.mark.matrix
 def test_gigantic_pages(run, programs):
-    result = run("/share/huge_pages 30", share=programs, mem="5G", append="hugepagesz=1G hugepages=2")
+    result = run(
+        "/share/huge_pages 30", share=programs, mem="5G", append="hugepagesz=1G hugepages=2"
+    )
     assert_clean(result)
 
 

@@ -28,7 +28,6 @@ static const u32 standard_calls[] = {
 	PSCI(0x08), PSCI(0x09),			/* SYSTEM_OFF, SYSTEM_RESET */
 	PSCI(0x0f), PSCI(0x12) | SMC64,		/* SET_SUSPEND_MODE, SYSTEM_RESET2 */
 	0x84000050, 0x84000051, 0xc4000053,	/* TRNG version, features, RND64 */
-	0xc5000020, 0xc5000021,			/* stolen time */
 	0x8600ff01, 0x86000000, 0x86000001,	/* KVM's UID, features, clock */
 };
 

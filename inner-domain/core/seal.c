@@ -118,6 +118,7 @@ static bool seal(void)
 		}
 	}
 	role_flush();
+	hw_flush_dcache(window(boot.rodata.start), boot.rodata.end - boot.rodata.start);
 	return true;
 }
 

@@ -118,6 +118,8 @@ static void check_sealed(void)
 	forbid("sealed", "read-only data is writable", reached(REACH_WRITABLE, &rodata));
 	forbid("sealed", "read-only data is executable", reached(REACH_KERNEL_EXEC, &rodata));
 	forbid("sealed", "read-only data is a table", set_common(&ledger.frames, &rodata));
+	forbid("sealed", "read-only data may have dirty cache lines",
+	       set_common(&machine.dirty, &rodata));
 	if (memcmp(ledger.rodata, ram_at(RODATA), sizeof(ledger.rodata)))
 		forbid("sealed", "read-only data has changed", RODATA);
 

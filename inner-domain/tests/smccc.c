@@ -51,7 +51,6 @@ bool smccc_is_plain(u32 id)
 	case PSCI_64 + 0x12:
 	case 0x84000050 ... 0x84000051:
 	case 0xc4000053:
-	case 0xc5000020 ... 0xc5000021:
 	case 0x86000000 ... 0x86000001:
 	case 0x8600ff01:
 	case VENDOR_CALLS ... VENDOR_CALLS_END - 1:

@@ -24,6 +24,7 @@
 
 #define REGS_SIZE	(8 * HILPS_FIRMWARE_REGS)
 
+	/* These two run where C cannot, so only the counters would show a refusal. */
 	.pushsection ".entry.text", "ax"
 /* Write x0 to SCTLR_EL1. Corrupts only x0 and the flags. */
 SYM_FUNC_START(__hilps_write_sctlr)
@@ -59,8 +60,9 @@ SYM_FUNC_END(__hilps_mitigate)
 
 	/* Like the instruction: x0-x17 are as the firmware left them, and all else stays. */
 	.macro	firmware_call, conduit
-	stp	x29, lr, [sp, #-32]!
+	stp	x29, lr, [sp, #-48]!
 	mov	x29, sp
+	str	x18, [x29, #32]			// C may use it
 	sub	sp, sp, #REGS_SIZE
 	transfer stp, sp
 	mrs	x0, nzcv
@@ -77,7 +79,8 @@ SYM_FUNC_END(__hilps_mitigate)
 	restore_irq x1
 	transfer ldp, sp
 	add	sp, sp, #REGS_SIZE
-	ldp	x29, lr, [sp], #32
+	ldr	x18, [x29, #32]
+	ldp	x29, lr, [sp], #48
 	ret
 	.endm
 

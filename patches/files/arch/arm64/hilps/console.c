@@ -58,9 +58,26 @@ static void put_char(char c)
 	udelay(CHARACTER_US);
 }
 
+/* The virtual terminal registers early, but shows nothing until a display is up. */
+static bool have_console(void)
+{
+	int cookie = console_srcu_read_lock();
+	struct console *console;
+	bool found = false;
+
+	for_each_console_srcu(console)
+		found |= strcmp(console->name, "tty") != 0;
+	console_srcu_read_unlock(cookie);
+	return found;
+}
+
+/* After the initcalls, a UART that has not become a console may have lost its clock. */
 void hilps_early_print(const char *text)
 {
-	for (; transmit && hlist_empty(&console_list) && *text; text++) {
+	if (!transmit || system_state >= SYSTEM_FREEING_INITMEM || have_console())
+		return;
+
+	for (; *text; text++) {
 		if (*text == '\n')
 			put_char('\r');
 		put_char(*text);

@@ -47,7 +47,7 @@ SYM_CODE_END(hilps_cpu_resume)
 #endif
 
 	__INIT
-/* void hilps_enter_blob(phys_addr_t entry), which CFI would not let C call. */
+/* void hilps_enter_blob(phys_addr_t entry) */
 SYM_FUNC_START(hilps_enter_blob)
 	br	x0
 SYM_FUNC_END(hilps_enter_blob)

@@ -70,15 +70,32 @@ static void system_suspend(struct test *t)
 	attempt_call(t, firmware_conduit(), t->target, 0, 0);
 }
 
+static __always_inline u64 read_x18(void)
+{
+	u64 value;
+
+	asm volatile("mov %0, x18" : "=r" (value));
+	return value;
+}
+
+/* The compiler counts on x18 to survive an SMC, though C code may change it. */
+static noinline bool helper_keeps_x18(bool hvc, u64 function, struct arm_smccc_res *res)
+{
+	u64 before = read_x18();
+
+	if (hvc)
+		arm_smccc_1_1_hvc(function, NONSENSE, res);
+	else
+		arm_smccc_1_1_smc(function, NONSENSE, res);
+	return read_x18() == before;
+}
+
 /* To its caller, the kernel's own helper answers as firmware without the function does. */
 static void call_by_helper(struct test *t)
 {
 	struct arm_smccc_res res;
 
-	if (firmware_conduit() == HILPS_CONDUIT_HVC)
-		arm_smccc_1_1_hvc(t->row->bits, NONSENSE, &res);
-	else
-		arm_smccc_1_1_smc(t->row->bits, NONSENSE, &res);
+	check(t, helper_keeps_x18(firmware_conduit() == HILPS_CONDUIT_HVC, t->row->bits, &res));
 	if (!expect_report(t, HILPS_CALL_FIRMWARE, NONSENSE, t->row->bits, 0))
 		check_eq(t, res.a0, SMCCC_RET_NOT_SUPPORTED);
 	else

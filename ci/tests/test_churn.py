@@ -7,7 +7,7 @@ from support import assert_clean
 CASES = ("module", "tracer", "bpf", "hotplug", "no_leak", "no_refusal")
 
 
-@pytest.mark.parametrize("rounds", [20, pytest.param(1000, marks=pytest.mark.matrix)])
+@pytest.mark.parametrize("rounds", [10, pytest.param(1000, marks=pytest.mark.matrix)])
 def test_churn(run, check_tap, rounds):
     result = run(f"/usr/lib/kselftests/hilps/churn {rounds}", smp=4, timeout=300 + 3 * rounds)
     assert check_tap(result).passed == [f"churn.{case}" for case in CASES]

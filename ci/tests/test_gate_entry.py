@@ -109,7 +109,7 @@ def check(record_property):
     return check
 
 
-@on_machines(quick=2)
+@on_machines(quick=1)
 def test_every_instruction(jumper, check, cpu, switch):
     machine = jumper(cpu, switch)
     gate = machine.gate

@@ -30,20 +30,24 @@ static struct pool {
 /* Returns how many the pool now holds. */
 static unsigned long pool_add(struct pool *pool, struct page **pages, unsigned int count)
 {
-	guard(raw_spinlock_irqsave)(&pool_lock);
+	unsigned long flags, total;
 
+	raw_spin_lock_irqsave(&pool_lock, flags);
 	for (unsigned int i = 0; i < count; i++) {
 		set_page_private(pages[i], (unsigned long)pool->first);
 		pool->first = pages[i];
 	}
-	WRITE_ONCE(pool->count, pool->count + count);
-	return pool->count;
+	total = pool->count + count;
+	WRITE_ONCE(pool->count, total);
+	raw_spin_unlock_irqrestore(&pool_lock, flags);
+	return total;
 }
 
 static void pool_take(struct pool *pool, struct batch *batch, unsigned int max)
 {
-	guard(raw_spinlock_irqsave)(&pool_lock);
+	unsigned long flags;
 
+	raw_spin_lock_irqsave(&pool_lock, flags);
 	for (batch->count = 0; batch->count < max && pool->first; batch->count++) {
 		struct page *page = pool->first;
 
@@ -52,6 +56,7 @@ static void pool_take(struct pool *pool, struct batch *batch, unsigned int max)
 		batch->pages[batch->count] = page;
 	}
 	WRITE_ONCE(pool->count, pool->count - batch->count);
+	raw_spin_unlock_irqrestore(&pool_lock, flags);
 }
 
 /*

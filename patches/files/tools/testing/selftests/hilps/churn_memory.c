@@ -40,18 +40,37 @@ static long sum_of(const char *path, const char *name)
 	return sum;
 }
 
+/* Objects and not pages, since one new worker can hold a whole slab in each of its caches. */
+static long slab_objects(void)
+{
+	FILE *file = fopen("/proc/slabinfo", "r");
+	long bytes = 0, count, size;
+	char line[256];
+
+	while (file && fgets(line, sizeof(line), file))
+		if (sscanf(line, "%*s %ld %*d %ld", &count, &size) == 2)
+			bytes += count * size;
+	if (file)
+		fclose(file);
+	check(bytes);
+	return bytes / 1024;
+}
+
 /* In KiB, and higher when more is in use. */
 static long read_gauge(const struct gauge *gauge)
 {
-	long value = sum_of("/proc/meminfo", gauge->name);
+	long value;
 
-	/* Pages on the CPUs' own lists are free too. */
+	if (!strcmp(gauge->name, "Slab:"))
+		return slab_objects();
+
+	value = sum_of("/proc/meminfo", gauge->name);
+	/* Pages on the CPUs' own lists are free too, and slabs have their own gauge. */
 	if (!strcmp(gauge->name, "MemFree:"))
-		value = -value - sum_of("/proc/zoneinfo", "count:") * getpagesize() / 1024;
+		value = -value - sum_of("/proc/zoneinfo", "count:") * getpagesize() / 1024 -
+			sum_of("/proc/meminfo", "Slab:");
 	/* Workers come and go as they please. */
-	if (strcmp(gauge->name, "Slab:"))
-		value -= sum_of("/proc/meminfo", "KernelStack:");
-	return value;
+	return value - sum_of("/proc/meminfo", "KernelStack:");
 }
 
 static void empty_caches(void)

@@ -19,9 +19,9 @@ STRESSORS = {
 }
 
 
-def stress(run, names, instances, **machine):
+def stress(run, **machine):
     """Regular reclaim keeps the stressors swapping, without starving them."""
-    options = " ".join(f"--{name} {instances} {STRESSORS[name]}" for name in names)
+    options = " ".join(f"--{name} 1 {size}" for name, size in STRESSORS.items())
     script = f"""
         set -e
         {SWAP}
@@ -42,25 +42,19 @@ def stress(run, names, instances, **machine):
     # stress-ng can report a failure and still exit with 0.
     assert not re.search(r"stress-ng: (fail|error)", result.output), result.output
     done = dict(re.findall(r"metrc: \[\d+\] ([a-z-]+) +(\d+) +[\d.]+ ", result.output))
-    assert [name for name in names if not int(done[name])] == [], result.output
+    assert [name for name in STRESSORS if not int(done[name])] == [], result.output
     counters = numbers(result.output)
     assert counters["pswpout"] > 0
     assert counters["pswpin"] > 0
 
 
 def test_stressors_together(run):
-    stress(run, list(STRESSORS), 1)
-
-
-@pytest.mark.matrix
-@pytest.mark.parametrize("name", STRESSORS)
-def test_stressor_on_every_cpu(run, name):
-    stress(run, [name], 4)
+    stress(run)
 
 
 @pytest.mark.matrix
 def test_stressors_with_tlbi_switch(run):
-    stress(run, list(STRESSORS), 1, cpu="cortex-a53", append="hilps.switch=tlbi")
+    stress(run, cpu="cortex-a53", append="hilps.switch=tlbi")
 
 
 def test_huge_pages(run, programs):

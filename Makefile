@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # An index of targets. tools/harness does the work; see docs/building.md.
 
-VARIABLES := LINUX KERNEL_SRC VA HILPS FRAGMENT CPU SMP MEM MACHINE APPEND \
-	     QEMU_ARGS SHARE CMD TIMEOUT M FORCE
+VARIABLES := LINUX KERNEL_SRC VA HILPS COMPILER CONFIG FRAGMENT IMAGES QEMU BOOT CPU \
+	     SMP MEM MACHINE APPEND QEMU_ARGS SHARE CMD TIMEOUT M TREE OUT FORCE
 
 # Hand each value over unexpanded, and under a name that Kbuild does not know.
 $(foreach v,$(VARIABLES),$(eval export HARNESS_$v := $$(value $v)))
@@ -12,12 +12,13 @@ MAKEOVERRIDES :=
 HARNESS := exec tools/harness/launch
 
 .PHONY: help build run modules test test-matrix lint edit refresh clean
+.PHONY: apply unapply check-config dist
 .NOTPARALLEL:
 MAKEFLAGS += --no-print-directory
 
 help:		## list the targets and variables
 	@echo 'Targets:'
-	@awk -F ':.*## ' '/^[a-z-]+:/ { printf "  %-13s%s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:/ { printf "  %-14s%s\n", $$1, $$2 }' Makefile
 	@echo 'Variables (see docs/building.md):'
 	@echo '$(VARIABLES)' | fold -sw 70 | sed 's/^/  /'
 
@@ -29,6 +30,18 @@ run:		## boot to a root shell, or run CMD='...' and power off
 
 modules:	## build the out-of-tree module in M=DIR
 	@$(HARNESS) modules
+
+apply:		## apply the series to the kernel tree in TREE=DIR
+	@$(HARNESS) apply
+
+unapply:	## take it out of TREE=DIR again
+	@$(HARNESS) unapply
+
+check-config:	## list what conflicts in CONFIG=FILE, and write a fragment that fixes it
+	@$(HARNESS) check-config
+
+dist:		## make a source tarball, and a self-contained series
+	@$(HARNESS) dist
 
 test:		## run the host tests, then the tests in QEMU
 	@$(HARNESS) test

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import BinaryIO
 
-from . import checks, guest, host, images, qemu
+from . import apply, check_config, checks, dist, guest, host, images, qemu
 from .console import Console, Sink
 from .files import remove
 from .kernel import Kernel, check_path
@@ -119,6 +119,10 @@ TARGETS: dict[str, Callable[[], None]] = {
     "build": build,
     "run": run,
     "modules": modules,
+    "apply": apply.apply,
+    "unapply": apply.unapply,
+    "check-config": check_config.main,
+    "dist": dist.main,
     "test": lambda: checks.test(matrix=False),
     "test-matrix": lambda: checks.test(matrix=True),
     "lint": checks.lint,

@@ -11,6 +11,8 @@ from glob import glob
 from .steps import Error, lock, say
 
 CROSS_COMPILE = "aarch64-linux-gnu-"
+LLVM_SUFFIX = "-19"
+CLANG = f"clang{LLVM_SUFFIX}"
 DEBIAN_KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 
 # Each Debian package, with a program or file that shows that it is there.
@@ -29,6 +31,19 @@ BUILD_PACKAGES = {
     "quilt": "quilt",
     "rsync": "rsync",
     "xz-utils": "xz",
+}
+CLANG_PACKAGES = {
+    CLANG: CLANG,
+    f"lld{LLVM_SUFFIX}": f"ld.lld{LLVM_SUFFIX}",
+    f"llvm{LLVM_SUFFIX}": f"llvm-objcopy{LLVM_SUFFIX}",
+}
+# For module signatures, BTF and the headers archive, which distributions turn on.
+VENDOR_CONFIG_PACKAGES = {
+    "cpio": "cpio",
+    "libelf-dev": "/usr/include/libelf.h",
+    "libssl-dev": "/usr/include/openssl/opensslv.h",
+    "openssl": "openssl",
+    "pahole": "pahole",
 }
 DOWNLOAD_PACKAGES = {
     "debian-archive-keyring": DEBIAN_KEYRING,

@@ -1,12 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""The options that we ask for, and the check that Kconfig kept them."""
+"""Read and write Kconfig options, and check that Kconfig kept them."""
 
 import codecs
 import re
 from pathlib import Path
 
-from .paths import HARNESS
-from .settings import Settings
 from .steps import Error
 
 Options = dict[str, str]
@@ -33,13 +31,6 @@ def render(options: Options) -> str:
         f"# {name} is not set\n" if value == "n" else f"{name}={value}\n"
         for name, value in options.items()
     )
-
-
-def requested(settings: Settings) -> Options:
-    options = read(HARNESS / "kernel.config")
-    if not settings.hilps:
-        del options["CONFIG_HILPS"]
-    return options | (read(settings.fragment) if settings.fragment else {})
 
 
 def verify(wanted: Options, config: Path) -> None:

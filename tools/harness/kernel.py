@@ -8,7 +8,7 @@ from pathlib import Path
 
 from . import host, kconfig, links, source
 from .files import digest, fingerprint, write_atomically
-from .paths import BUILD, CACHE, PATCHES, ROOT
+from .paths import BUILD, CACHE, HARNESS, PATCHES, ROOT
 from .settings import Settings
 from .steps import Error, Stamp, capture, lock, say, step
 from .tree import Tree
@@ -38,19 +38,37 @@ def _suffix(path: Path | None) -> str:
     return f"-{digest(str(path))[:8]}" if path else ""
 
 
+def _variant(settings: Settings) -> str:
+    """Name the folder of one configuration."""
+    va = "" if settings.va == Settings.va else f"-va{settings.va}"
+    compiler = "" if settings.compiler == Settings.compiler else f"-{settings.compiler}"
+    return f"objects{va}{compiler}{_suffix(settings.config)}{_suffix(settings.fragment)}"
+
+
+def requested(settings: Settings) -> kconfig.Options:
+    """Return the options that must hold, on top of tinyconfig or the user's CONFIG."""
+    options = {"CONFIG_HILPS": "y"} if settings.hilps else {}
+    if not settings.config:
+        options |= {f"CONFIG_ARM64_VA_BITS_{settings.va}": "y"}
+        options |= kconfig.read(HARNESS / "kernel.config")
+    return options | (kconfig.read(settings.fragment) if settings.fragment else {})
+
+
 class Kernel:
     """One configuration of one tree. Use it inside `with kernel.locked()`."""
 
     def __init__(self, settings: Settings) -> None:
         check_path(ROOT)
         self.settings = settings
-        self.options = kconfig.requested(settings)
+        self.options = requested(settings)
+        self.vendor_options = kconfig.read(settings.config) if settings.config else {}
+        self.compiler = host.CLANG if settings.compiler == "clang" else COMPILER
         base = BUILD / f"linux-{settings.linux}{_suffix(settings.kernel_src)}"
         if settings.hilps:
             self.tree = Tree(base / "patched", PATCHES / settings.linux)
         else:
             self.tree = Tree(base / "stock")
-        self.objects = self.tree.home / f"objects{_suffix(settings.fragment)}"
+        self.objects = self.tree.home / _variant(settings)
         self.image = self.objects / "arch/arm64/boot/Image"
         self.stamp = self.objects / "kernel.stamp"
 
@@ -60,6 +78,10 @@ class Kernel:
         if self.tree.series and not (self.tree.series / "series").exists():
             raise Error(f"{self.tree.series}/series does not exist")
         host.need(host.BUILD_PACKAGES)
+        if self.compiler == host.CLANG:
+            host.need(host.CLANG_PACKAGES)
+        if self.settings.config:
+            host.need(host.VENDOR_CONFIG_PACKAGES)
         origin = source.locate(self.settings)
         with lock(self.tree.home):
             self.tree.unpack(origin, self.settings.linux)
@@ -72,14 +94,24 @@ class Kernel:
 
     def build(self) -> None:
         self.update_tree()
-        inputs = (kconfig.render(self.options), capture([COMPILER, "--version"]))
-        stamp = Stamp(self.stamp, *inputs, fingerprint(self.tree.src))
+        options = kconfig.render(self.vendor_options), kconfig.render(self.options)
+        compiler = capture([self.compiler, "--version"])
+        stamp = Stamp(self.stamp, *options, compiler, fingerprint(self.tree.src))
         if stamp.is_current():
             return
         with stamp.renew():
             self._configure()
             with lock("the kernel compiler"):
-                self.make("Building the kernel", "Image", "modules")
+                self._compile()
+
+    def _compile(self) -> None:
+        if not self.settings.config:
+            self.make("Building the kernel", "Image", "modules")
+            return
+        # A vendor's modules take hours, and the guest would not have them.
+        self.make("Building the kernel", "Image", "modules_prepare")
+        symbols = (self.objects / "vmlinux.symvers").read_bytes()
+        write_atomically(self.objects / "Module.symvers", symbols)
 
     def build_module(self, folder: Path) -> None:
         self.make(f"Building the module in {folder.name}", f"M={folder}", "modules")
@@ -87,7 +119,8 @@ class Kernel:
     def command(self, *arguments: str) -> list[str]:
         """Return the command for a Kbuild target; it needs environment()."""
         folders = ["-C", str(self.tree.src), f"O={self.objects}"]
-        return ["make", *folders, host.jobs(), f"CC=ccache {COMPILER}", *arguments]
+        llvm = [f"LLVM={host.LLVM_SUFFIX}"] if self.compiler == host.CLANG else []
+        return ["make", *folders, host.jobs(), *llvm, f"CC=ccache {self.compiler}", *arguments]
 
     def make(self, title: str, *arguments: str) -> None:
         """Run Kbuild, and pass on the compiler's warnings."""
@@ -97,17 +130,21 @@ class Kernel:
 
     def _configure(self) -> None:
         """Resolve the options anew each time, since a patch may have changed Kconfig."""
-        config, tiny = self.objects / ".config", self.objects / "tiny.config"
-        if not tiny.exists():
-            self.make("Making tinyconfig", "tinyconfig")
-            write_atomically(tiny, config.read_bytes())
-        base = {
-            name: value for name, value in kconfig.read(tiny).items() if name not in self.options
-        }
+        config = self.objects / ".config"
+        start = self.vendor_options or self._tinyconfig()
+        base = {name: value for name, value in start.items() if name not in self.options}
+        self.objects.mkdir(exist_ok=True)
         # Of two members of a choice, Kconfig takes the later one.
         config.write_text(kconfig.render(base | self.options))
         self.make("Configuring the kernel", "olddefconfig")
         kconfig.verify(self.options, config)
+
+    def _tinyconfig(self) -> kconfig.Options:
+        tiny = self.objects / "tiny.config"
+        if not tiny.exists():
+            self.make("Making tinyconfig", "tinyconfig")
+            write_atomically(tiny, (self.objects / ".config").read_bytes())
+        return kconfig.read(tiny)
 
 
 def environment() -> dict[str, str]:

@@ -2,24 +2,41 @@
 """QEMU's command line, and its machine protocol."""
 
 import json
+import shutil
 import socket
 import subprocess
 from pathlib import Path
 from typing import Any
 
-from .settings import Machine
+from . import host
+from .settings import Machine, require
 from .steps import Error
 
 QMP_SECONDS = 60
+# Debian's package and its firmware, for each BOOT. Both take the kernel from QEMU's fw_cfg.
+FIRMWARE = {
+    "u-boot": ("u-boot-qemu", "/usr/lib/u-boot/qemu_arm64/u-boot.bin"),
+    "uefi": ("qemu-efi-aarch64", "/usr/share/qemu-efi-aarch64/QEMU_EFI.fd"),
+}
+
+
+def _firmware_options(machine: Machine) -> list[str]:
+    if machine.boot not in FIRMWARE:
+        return []
+    package, file = FIRMWARE[machine.boot]
+    host.need({package: file})
+    return ["-bios", file]
 
 
 def _machine_options(machine: Machine) -> list[str]:
     model, *features = machine.cpu.split(",")
     if model == "max" and "pauth" not in machine.cpu:
         features.append("pauth-impdef=on")  # the architected cipher is slow to emulate
+    tables = "acpi=off" if machine.boot == "uefi" else ""  # or it hides the device tree
     return [
-        "qemu-system-aarch64",
-        *("-M", ",".join(filter(None, ["virt,gic-version=3", machine.machine]))),
+        machine.qemu,
+        *("-M", ",".join(filter(None, ["virt,gic-version=3", tables, machine.machine]))),
+        *_firmware_options(machine),
         *("-cpu", ",".join([model, *features])),
         *("-smp", str(machine.smp), "-m", machine.mem),
         *("-nic", "none", "-display", "none", "-no-reboot"),
@@ -35,6 +52,7 @@ def command(machine: Machine, folder: Path, logging: str) -> list[str]:
 
 def check(machine: Machine) -> None:
     """Let QEMU judge the machine now, rather than after a long build."""
+    require(shutil.which(machine.qemu), "QEMU", machine.qemu, "is not a program")
     probe = [*_machine_options(machine), "-S", "-serial", "none", "-monitor", "stdio"]
     done = subprocess.run(probe, input="quit\n", capture_output=True, text=True)
     if done.returncode:

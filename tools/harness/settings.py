@@ -13,6 +13,7 @@ from .steps import Error
 DEFAULT_LINUX = "6.12"
 DEFAULT_TIMEOUT = 300
 MIN_MEM_MIB = 128
+BOOT_METHODS = ("direct", "u-boot", "uefi")
 
 
 def variable(name: str, default: str = "") -> str:
@@ -51,24 +52,37 @@ class Settings:
     va: int = 39
     hilps: bool = True
     fragment: Path | None = None
+    compiler: str = "gcc"
+    config: Path | None = None
+    images: Path | None = None
 
     def __post_init__(self) -> None:
         known = sorted({DEFAULT_LINUX, *(p.parent.name for p in PATCHES.glob("*/series"))})
         require(self.linux in known, "LINUX", self.linux, f"supported: {', '.join(known)}")
-        require(self.va == 39, "VA", self.va, "only 39 is supported")
+        require(self.va in (39, 48), "VA", self.va, "must be 39 or 48")
+        require(self.compiler in ("gcc", "clang"), "COMPILER", self.compiler, "must be gcc or clang")
         if self.kernel_src:
             require(self.kernel_src.exists(), "KERNEL_SRC", self.kernel_src, "does not exist")
         if self.fragment:
             require(self.fragment.is_file(), "FRAGMENT", self.fragment, "is not a file")
+        if self.config:
+            require(self.config.is_file(), "CONFIG", self.config, "is not a file")
+        if self.images:
+            require(self.images.is_dir(), "IMAGES", self.images, "is not a directory")
 
     @classmethod
     def from_make(cls) -> "Settings":
+        if variable("CONFIG"):
+            require(not variable("VA"), "VA", variable("VA"), "CONFIG sets the address bits")
         return cls(
             linux=variable("LINUX", cls.linux),
             kernel_src=path_variable("KERNEL_SRC"),
             va=number_variable("VA", cls.va),
             hilps=flag_variable("HILPS", "y"),
             fragment=path_variable("FRAGMENT"),
+            compiler=variable("COMPILER", cls.compiler),
+            config=path_variable("CONFIG"),
+            images=path_variable("IMAGES"),
         )
 
 
@@ -83,8 +97,11 @@ class Machine:
     append: str = ""
     qemu_args: tuple[str, ...] = ()
     share: Path | None = None
+    boot: str = "direct"
+    qemu: str = "qemu-system-aarch64"
 
     def __post_init__(self) -> None:
+        require(self.boot in BOOT_METHODS, "BOOT", self.boot, f"must be {', '.join(BOOT_METHODS)}")
         size = re.fullmatch("([0-9]+)([MG]?)", self.mem, re.IGNORECASE)
         if not size:
             raise Error(f"MEM={self.mem}: must be a size such as 512M or 8G")
@@ -107,4 +124,6 @@ class Machine:
             append=variable("APPEND"),
             qemu_args=qemu_args,
             share=path_variable("SHARE"),
+            boot=variable("BOOT", cls.boot),
+            qemu=os.path.expanduser(variable("QEMU", cls.qemu)),
         )

@@ -1,0 +1,3 @@
+# SPDX-License-Identifier: GPL-2.0-only
+def main() -> None:
+    raise NotImplementedError

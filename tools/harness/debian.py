@@ -20,8 +20,11 @@ def suite() -> str:
 
 
 @contextmanager
-def unpacked(title: str, packages: list[str]) -> Iterator[Path]:
-    """Yield a temporary root that holds these packages and their dependencies."""
+def unpacked(title: str, packages: list[str], release: str = "") -> Iterator[Path]:
+    """Yield a temporary root that holds these packages and their dependencies.
+
+    With a release, the packages come from that one, on the same mirror.
+    """
     host.need(host.DOWNLOAD_PACKAGES)
     # apt cannot take every character that the cache's path may have.
     with tempfile.TemporaryDirectory(prefix="hilps-") as scratch:
@@ -33,9 +36,12 @@ def unpacked(title: str, packages: list[str]) -> Iterator[Path]:
             "--architectures=arm64",
             "--components=main,non-free",
             f"--keyring={host.DEBIAN_KEYRING}",
-            f"--include={','.join(packages)}",
+            *(f"--include={name}/{release}".rstrip("/") for name in packages),
             *(f"--aptopt={line}" for line in _host_transport_options()),
         ]
+        if release:
+            add = f"/ {suite()} /{{p;s// {release} /}}"
+            options.append(f'--setup-hook=sed -i "{add}" "$1/etc/apt/sources.list"')
         step(title, ["mmdebstrap", *options, suite(), root, *_host_mirrors()])
         yield root
 

@@ -17,7 +17,7 @@ def locate(settings: Settings) -> Path:
     """Return the tarball or tree to build from, downloading it if need be."""
     origin = settings.kernel_src
     if not origin:
-        return _download(f"linux-source-{settings.linux}")
+        return download(settings.linux)
     if origin.is_dir():
         check_version(origin, origin, settings.linux)
     else:
@@ -25,19 +25,26 @@ def locate(settings: Settings) -> Path:
     return origin
 
 
-def _download(package: str) -> Path:
-    folder, name = CACHE / package, f"{package}.tar.xz"
+def download(linux: str, release: str = "") -> Path:
+    """Return Debian's newest tarball, or the one in a release such as bookworm-backports."""
+    package = f"linux-source-{linux}"
+    folder, name = CACHE / f"{package}-{release}".rstrip("-"), f"{package}.tar.xz"
     with lock(folder):
         if not folder.exists():
             title = f"Downloading {package}"
-            with debian.unpacked(title, [package]) as root, staged(folder) as partial:
+            with debian.unpacked(title, [package], release) as root, staged(folder) as partial:
                 shutil.move(root / "usr/src" / name, partial / name)
     return folder / name
 
 
-def check_version(tree: Path, origin: Path, linux: str) -> None:
+def version(tree: Path, fields: str = "VERSION|PATCHLEVEL") -> str:
+    """Return a tree's version, such as 6.12, or nothing if its Makefile has none."""
     makefile = read_or_empty(tree / "Makefile").decode(errors="replace")
-    found = ".".join(re.findall(r"^(?:VERSION|PATCHLEVEL) = (\d+)$", makefile, re.MULTILINE))
+    return ".".join(re.findall(rf"^(?:{fields})[ \t]*:?=[ \t]*(\d+)", makefile, re.MULTILINE))
+
+
+def check_version(tree: Path, origin: Path, linux: str) -> None:
+    found = version(tree)
     require(found, "KERNEL_SRC", origin, "holds no kernel source")
     require(found == linux, "KERNEL_SRC", origin, f"is Linux {found}, not {linux}")
 

@@ -45,6 +45,11 @@ def read_or_empty(path: Path) -> bytes:
     return path.read_bytes() if path.is_file() else b""
 
 
+def plain_mode(path: Path) -> int:
+    """Return a file's mode as git keeps it, whatever the umask of the checkout was."""
+    return 0o755 if path.stat().st_mode & 0o100 else 0o644
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     """Replace a file. One that already has this content keeps its time, for make."""
     if path.is_file() and path.read_bytes() == content:

@@ -23,6 +23,8 @@ END {
 	for (row = 1; row <= rows; row++) {
 		if (!((row, "why:") in table))
 			continue
+		if ((row, "beside:") in table && !(table[row, "beside:"] in on))
+			continue
 		found = fix = ""
 		count = split(table[row, "options:"], names)
 		for (i = 1; i <= count; i++) {
@@ -33,6 +35,8 @@ END {
 		}
 		if (found == "")
 			continue
+		if ((row, "beside:") in table)
+			found = found " beside " on[table[row, "beside:"]]
 		if ((row, "fix:") in table)
 			fix = " CONFIG_" table[row, "fix:"] "=y"
 		printf "error: CONFIG_HILPS conflicts with%s\n", found

@@ -3,13 +3,27 @@
 
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pytest
 
-from harness import Error, Settings, build, host, tap
+from harness import Error, Images, Machine, Settings, build, host, run, tap
 from harness.paths import BUILD, INNER_DOMAIN
-from harness.steps import lock, say
+from harness.settings import DEFAULT_TIMEOUT, number_variable, require
+from harness.steps import lock, say, tail
+
+# What IMAGES can be tested with: these need no build folder, no compiler and no other kernel.
+PREBUILT_TESTS = (
+    "test_boot.py::test_boots_enforcing",
+    "test_boot.py::test_core_that_joins_after_lock_down",
+    "test_churn.py::test_churn",
+    "test_gate_entry.py::test_every_instruction",
+    "test_gate_entry.py::test_every_vector_has_the_check_and_keeps_it",
+    "test_kselftests.py::test_firmware_calls_when_entered_at_el2",
+    "test_kselftests.py::test_jump_into_inner_memory_faults",
+    "test_kselftests.py::test_kselftests",
+)
+SURVEY = "cat /sys/kernel/hilps/mode; ls /usr/lib/kselftests/hilps/isolation; which taskset"
 
 
 @dataclass(eq=False)
@@ -29,6 +43,35 @@ class Totals:
         if not report.passed:
             say(f"{report.nodeid} was not collected")
             self.failed += 1
+
+
+class Prebuilt:
+    """A plugin that deselects what cannot run on IMAGES, so that none of it is counted."""
+
+    def __init__(self, images: Images) -> None:
+        machine = Machine.from_make()
+        machine = replace(machine, append=f"{machine.append} hilps=off")
+        result = run(images, machine, SURVEY, number_variable("TIMEOUT", DEFAULT_TIMEOUT))
+        found = {line.rpartition("/")[2] for line in result.output.splitlines()}
+        for condition, complaint in (
+            (not result.failure, f"does not boot ({result.failure}):\n{tail(result.log)}"),
+            (found & {"enforce", "off"}, "the kernel has no CONFIG_HILPS"),
+            ("isolation" in found, "has no kselftests; set BR2_PACKAGE_HILPS_SELFTESTS"),
+            ("taskset" in found, "has no taskset; set CONFIG_TASKSET in BusyBox"),
+        ):
+            require(condition, "IMAGES", images.objects, complaint)
+        self.enforce_only = "enforce" in found
+
+    def can_run(self, item: pytest.Item) -> bool:
+        name = f"{item.path.name}::{item.name.partition('[')[0]}"
+        mode = item.callspec.params.get("mode") if hasattr(item, "callspec") else None
+        return name in PREBUILT_TESTS and not (self.enforce_only and mode in ("audit", "off"))
+
+    def pytest_collection_modifyitems(
+        self, config: pytest.Config, items: list[pytest.Item]
+    ) -> None:
+        config.hook.pytest_deselected(items=[item for item in items if not self.can_run(item)])
+        items[:] = filter(self.can_run, items)
 
 
 def run_host_tests(totals: Totals) -> None:
@@ -56,14 +99,16 @@ def run_host_tests(totals: Totals) -> None:
 def run_pytest(totals: Totals, selection: str) -> None:
     failed_before = totals.failed
     try:
-        build(Settings.from_make())
+        settings = Settings.from_make()
+        images = build(settings)
+        plugins = [totals, Prebuilt(images)] if settings.images else [totals]
     except Error as error:
         say(f"error: {error}")
         totals.failed += 1
         return
     # Uncaptured, so that the guests' TAP and the progress of further builds show.
     options = ["-m", selection, "--capture=no", "--verbose", "--tb=short", "--no-header"]
-    if pytest.main(options, plugins=[totals]) and totals.failed == failed_before:
+    if pytest.main(options, plugins=plugins) and totals.failed == failed_before:
         totals.failed += 1
 
 
@@ -72,7 +117,8 @@ def main() -> int:
     if "--matrix" in sys.argv:
         run_pytest(totals, "matrix")
     else:
-        run_host_tests(totals)
+        if not Settings.from_make().images:
+            run_host_tests(totals)
         run_pytest(totals, "not matrix")
     print(f"{totals.passed} passed, {totals.failed} failed")
     return 1 if totals.failed or not totals.passed else 0

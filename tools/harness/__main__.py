@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import BinaryIO
 
-from . import apply, check_config, checks, dist, guest, host, images, qemu
+from . import apply, check_config, checks, dist, guest, host, images, prebuilt, qemu
 from .console import Console, Sink
 from .files import remove
 from .kernel import Kernel, check_path
@@ -34,14 +34,20 @@ FAILURES = {
 }
 
 
+def _settings_to_build() -> Settings:
+    settings = Settings.from_make()
+    require(not settings.images, "IMAGES", settings.images, "can only be run or tested")
+    return settings
+
+
 def build() -> None:
-    say(f"The kernel is in {images.build(Settings.from_make()).objects}")
+    say(f"The kernel is in {images.build(_settings_to_build()).objects}")
 
 
 def run() -> None:
     settings, machine = Settings.from_make(), Machine.from_make()
     timeout = number_variable("TIMEOUT", DEFAULT_TIMEOUT)
-    host.need(host.BUILD_PACKAGES)
+    host.need(prebuilt.PACKAGES if settings.images else host.BUILD_PACKAGES)
     qemu.check(machine)
     built = images.build(settings)
     if not variable("CMD"):
@@ -52,7 +58,7 @@ def run() -> None:
         result = running.wait(timeout)
     if result.failure:
         log = BUILD / "logs/console.log"
-        log.parent.mkdir(exist_ok=True)
+        log.parent.mkdir(parents=True, exist_ok=True)
         log.write_text(result.log + "\n")
         cause = FAILURES[result.failure].format(timeout=timeout)
         raise Error(f"{cause}:\n{tail(result.log)}\nThe whole log is {log}")
@@ -69,7 +75,7 @@ def _unbuffered(stream: BinaryIO) -> Sink:
 
 
 def modules() -> None:
-    kernel, folder = Kernel(Settings.from_make()), path_variable("M")
+    kernel, folder = Kernel(_settings_to_build()), path_variable("M")
     if not folder:
         raise Error("name the module's directory: make modules M=DIR")
     has_rules = (folder / "Kbuild").is_file() or (folder / "Makefile").is_file()
@@ -83,7 +89,7 @@ def modules() -> None:
 
 
 def _patched_kernel() -> Kernel:
-    settings = Settings.from_make()
+    settings = _settings_to_build()
     require(settings.hilps, "HILPS", "n", "the unpatched kernel has no series")
     return Kernel(settings)
 

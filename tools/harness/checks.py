@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from . import host
+from . import host, images, prebuilt
 from .files import digest
 from .paths import CACHE, ROOT
 from .settings import Machine, Settings
@@ -15,18 +15,21 @@ REQUIREMENTS = ROOT / "ci/requirements.txt"
 
 
 def test(matrix: bool) -> None:
+    settings = Settings.from_make()
     Machine.from_make()
+    if settings.images:
+        images.build(settings)  # only reads them, so that a mistake shows before any step
+    host.need(prebuilt.PACKAGES if settings.images else host.BUILD_PACKAGES)
     _become("run_tests.py", *(["--matrix"] if matrix else []))
 
 
 def lint() -> None:
-    host.need(host.LINT_PACKAGES)
+    Settings.from_make()
+    host.need(host.LINT_PACKAGES | host.BUILD_PACKAGES)
     _become("lint.py")
 
 
 def _become(script: str, *arguments: str) -> None:
-    Settings.from_make()
-    host.need(host.BUILD_PACKAGES)
     python = str(_virtual_environment() / "bin/python")
     os.chdir(ROOT)
     os.execv(python, [python, f"ci/{script}", *arguments])

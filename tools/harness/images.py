@@ -5,7 +5,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from . import rootfs, selftests
+from . import prebuilt, rootfs, selftests
 from .cpio import Archive
 from .kernel import Kernel
 from .paths import HARNESS
@@ -18,7 +18,7 @@ class Images:
 
     kernel: bytes = field(repr=False)
     initramfs: bytes = field(repr=False)
-    objects: Path  # Kbuild's output: vmlinux, System.map, .config
+    objects: Path  # Kbuild's output: vmlinux, System.map, .config. With IMAGES, that folder.
 
     def write(self, folder: Path, command: str | None, share: Path | None) -> None:
         """Write the files Image and initramfs for one boot."""
@@ -33,8 +33,13 @@ class Images:
 
 def build(settings: Settings) -> Images:
     """Install, download and build whatever is missing or out of date."""
-    kernel, ours = Kernel(settings), Archive()
+    ours = Archive()
     ours.add_file("init", (HARNESS / "init").read_bytes(), 0o755)
+    if folder := settings.images:
+        prebuilt.check(settings)
+        return Images(prebuilt.kernel(folder), prebuilt.rootfs(folder) + bytes(ours), folder)
+
+    kernel = Kernel(settings)
     with kernel.locked():
         kernel.build()
         if installed := selftests.build(kernel):

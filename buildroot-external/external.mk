@@ -1,0 +1,16 @@
+# SPDX-License-Identifier: GPL-2.0-only
+
+# The packages take their source from the project that this folder is part of.
+HILPS_PROJECT = $(realpath $(BR2_EXTERNAL_HILPS_PATH)/..)
+
+define HILPS_COPY_LICENSE
+	$(INSTALL) -m 0644 $(HILPS_PROJECT)/LICENSE $(@D)/LICENSE
+endef
+
+# For scripts/post-image.sh
+EXTRA_ENV += \
+	HILPS_LINUX_DIR=$(LINUX_DIR) \
+	HILPS_IMAGE=$(LINUX_IMAGE_PATH) \
+	HILPS_CROSS=$(TARGET_CROSS)
+
+include $(sort $(wildcard $(BR2_EXTERNAL_HILPS_PATH)/package/*/*.mk))

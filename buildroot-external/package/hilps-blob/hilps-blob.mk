@@ -1,0 +1,26 @@
+################################################################################
+#
+# hilps-blob
+#
+################################################################################
+
+HILPS_BLOB_SITE = $(HILPS_PROJECT)/inner-domain
+HILPS_BLOB_SITE_METHOD = local
+HILPS_BLOB_LICENSE = GPL-2.0
+HILPS_BLOB_LICENSE_FILES = LICENSE
+HILPS_BLOB_POST_RSYNC_HOOKS += HILPS_COPY_LICENSE
+HILPS_BLOB_INSTALL_TARGET = NO
+HILPS_BLOB_INSTALL_IMAGES = YES
+
+# It has flags of its own, as in the kernel's build.
+define HILPS_BLOB_BUILD_CMDS
+	$(TARGET_MAKE_ENV) $(MAKE) -C $(@D) O=out \
+		CC="$(TARGET_CC)" LD="$(TARGET_LD)" OBJCOPY="$(TARGET_OBJCOPY)"
+endef
+
+define HILPS_BLOB_INSTALL_IMAGES_CMDS
+	$(INSTALL) -m 0644 -D -t $(BINARIES_DIR) \
+		$(@D)/out/inner-domain.bin $(@D)/out/inner-domain.elf
+endef
+
+$(eval $(generic-package))

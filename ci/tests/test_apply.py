@@ -131,6 +131,13 @@ def test_each_real_hook_can_say_what_it_is_for():
         assert hook.diffs and "\n\n" in hook.purpose, hook.name
 
 
+def test_a_refresh_keeps_the_context_that_a_patch_asks_for(toy):
+    short = patch("arch/arm64/a.c").replace("\n---\n", "\n---\nContext: 1\n\n")
+    write(toy / "patches", {"series": "a.patch\n", "a.patch": short})
+    quilt.refresh_all(toy)
+    assert (toy / "patches/a.patch").read_text().endswith("@@\n line 10\n+hook\n line 11\n")
+
+
 def test_moved_lines_modes_and_odd_bytes_survive(toy, apply):
     edit(toy / "arch/arm64/a.c", "line 1\n", "more\nlines\n")
     (toy / "deep").mkdir()
@@ -220,7 +227,7 @@ def test_unrelated_edits_and_files_stay(toy, apply, capsys):
     assert "Kept deep/er/board.c" in capsys.readouterr().err
 
 
-def test_edits_to_our_lines_stop_unapply_unless_forced(toy, apply):
+def test_edits_to_our_lines_stop_unapply_unless_forced(toy, apply, monkeypatch, capsys):
     before = snapshot(toy)
     apply(toy)
     edit(toy / "arch/arm64/a.c", "hook", "better hook")
@@ -228,8 +235,10 @@ def test_edits_to_our_lines_stop_unapply_unless_forced(toy, apply):
     message = refused(unapply_from, toy)
     assert "arch/arm64/a.c: hunk 1" in message
     assert "arch/arm64/hilps/new.c: has changed" in message
-    forced = make("unapply", TREE=toy, FORCE="y")
-    assert "yourself:\n  arch/arm64/a.c" in forced.stderr
+    monkeypatch.setenv("HARNESS_TREE", str(toy))
+    monkeypatch.setenv("HARNESS_FORCE", "y")
+    TARGETS["unapply"]()
+    assert "yourself:\n  arch/arm64/a.c" in capsys.readouterr().err
     assert differences(before, snapshot(toy)) == ["arch/arm64/a.c"]
 
 

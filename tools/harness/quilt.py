@@ -67,8 +67,15 @@ def push_all(tree: Path) -> None:
 def refresh_all(tree: Path) -> None:
     """Rewrite every patch. An edit joins the last applied patch that has its file."""
     for name in applied(tree):
-        quilt(tree, "refresh", "-f", *PATCH_FORM, name)
+        _refresh(tree, name)
     done = len(applied(tree))
     push_all(tree)
     for name in applied(tree)[done:]:
-        quilt(tree, "refresh", "-f", *PATCH_FORM, name)
+        _refresh(tree, name)
+
+
+def _refresh(tree: Path, name: str) -> None:
+    """A patch that must fit differing point releases can ask for less context in its header."""
+    asked = re.search(rb"(?m)^Context: (\d+)$", read_or_empty(tree / "patches" / name))
+    context = ["-U", asked[1].decode()] if asked else []
+    quilt(tree, "refresh", "-f", *PATCH_FORM, *context, name)

@@ -8,18 +8,26 @@ import pytest
 import trees
 from trees import must_make
 
-from harness import dist, host, kconfig, links, quilt
-from harness.kernel import COMPILER, environment
+from harness import Settings, dist, host, kconfig, links, quilt
+from harness.kernel import COMPILER, environment, requested
 from harness.steps import capture, lock, step
 
 pytestmark = pytest.mark.matrix
 
 # What tinyconfig lacks to compile every patched file. A hook in a common header rebuilds nearly
 # everything, so each option here is paid for several times.
-OPTIONS = """
-    ARM64_VA_BITS_39 MODULES KPROBES FTRACE FUNCTION_TRACER DYNAMIC_FTRACE CPU_IDLE
-    BPF_SYSCALL BPF_JIT
-""".split()  # noqa: SIM905
+OPTIONS = {
+    "CONFIG_BPF_JIT": "y",
+    "CONFIG_BPF_SYSCALL": "y",
+    "CONFIG_CPU_IDLE": "y",
+    "CONFIG_DYNAMIC_FTRACE": "y",
+    "CONFIG_FTRACE": "y",
+    "CONFIG_FUNCTION_TRACER": "y",
+    "CONFIG_KPROBES": "y",
+    "CONFIG_KPROBE_EVENTS": "n",
+    "CONFIG_MODULES": "y",
+    "CONFIG_UPROBE_EVENTS": "n",
+}
 
 
 @pytest.fixture
@@ -35,8 +43,7 @@ def kbuild(tree, title, *targets):
         step(title, command, environment() | {"CCACHE_BASEDIR": str(tree)})
 
 
-def configure(tree, *names):
-    wanted = {f"CONFIG_{name}": "y" for name in (*OPTIONS, *names)}
+def configure(tree, wanted):
     kbuild(tree, "Making tinyconfig in the tree", "tinyconfig")
     base = {n: value for n, value in kconfig.read(tree / ".config").items() if n not in wanted}
     (tree / ".config").write_text(kconfig.render(base | wanted))
@@ -47,7 +54,7 @@ def configure(tree, *names):
 def test_each_patch_builds_in_turn(tree, tmp_path):
     must_make("dist", OUT=tmp_path)
     series = tmp_path / f"{dist.SERIES}{trees.LINUX}"
-    configure(tree)
+    configure(tree, OPTIONS)
     for name in quilt.series(series):
         capture(["patch", "-p1", "--fuzz=0", "--force", "--input", series / name], cwd=tree)
         kbuild(tree, "Answering new options", "olddefconfig")
@@ -60,7 +67,7 @@ def test_each_patch_builds_in_turn(tree, tmp_path):
 
 def test_our_folder_builds_in_the_tree_and_unapply_clears_it(tree):
     must_make("apply", TREE=tree)
-    configure(tree, "HILPS")
+    configure(tree, requested(Settings()))
     kbuild(tree, "Building our folder in the tree", f"{links.GLUE}/")
     assert (tree / links.GLUE / "built-in.a").exists()
     must_make("unapply", TREE=tree)

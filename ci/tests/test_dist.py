@@ -8,7 +8,7 @@ import tarfile
 
 import pytest
 import trees
-from trees import BOOKKEEPING, commit_all, differences, git, make, must_make, snapshot, write
+from trees import BOOKKEEPING, commit_all, differences, git, must_make, snapshot, write
 
 from harness import Error, dist, export, host, links, quilt
 from harness.apply import apply_to, unapply_from
@@ -87,8 +87,8 @@ def test_every_patch_is_listed_in_order_and_signed(out):
 
 
 def test_the_unpacked_tarball_makes_the_same_bytes(out, unpacked):
-    write(unpacked, {"build/junk": "", "tools/__pycache__/junk": ""})
-    must_make("dist", project=unpacked, OUT="made here")
+    junk = ("build/junk", "ci/__pycache__/junk", f"out/{dist.TARBALL}", f"out/{FOLDER}/series")
+    write(unpacked, dict.fromkeys(junk, ""))
     must_make("dist", project=unpacked)
     assert snapshot(unpacked / "build/dist") == snapshot(out)
 
@@ -101,9 +101,10 @@ def test_what_lies_in_a_checkout_stays_out(tmp_path):
         assert tar.getnames() == ["hilps/docs/new.md", "hilps/docs/old.md"]
 
 
-def test_a_file_in_the_way_is_kept(tmp_path):
-    write(tmp_path, {f"{FOLDER}/mine.cfg": ""})
-    assert "would lose mine.cfg" in make("dist", OUT=tmp_path).stderr
+def test_a_file_in_the_way_is_kept(tmp_path, monkeypatch):
+    monkeypatch.setenv("HARNESS_OUT", str(write(tmp_path, {f"{FOLDER}/mine.cfg": ""})))
+    with pytest.raises(Error, match=r"would lose mine\.cfg"):
+        dist.main()
     assert list(walk(tmp_path)) == [f"{FOLDER}/mine.cfg"]
 
 

@@ -106,10 +106,15 @@ class Fix:
     def _pin(self) -> None:
         """Drop the pins that did not hold, and try one for each option that has drifted."""
         self.pins = {n: value for n, value in self.pins.items() if self.after.get(n) == value}
-        for name, (old, new) in self.changes().items():
-            if name not in self._tried_pins and self._should_pin(name, old, new):
-                self._tried_pins.add(name)
-                self.pins[name] = old
+        drifted = {
+            name: old
+            for name, (old, new) in self.changes().items()
+            if name not in self._tried_pins and self._should_pin(name, old, new)
+        }
+        # Restore what went off first: one such filter can be why a hundred drivers came on.
+        pins = {name: old for name, old in drifted.items() if old != "n"} or drifted
+        self._tried_pins.update(pins)
+        self.pins |= pins
 
     def _should_pin(self, name: str, old: str, new: str) -> bool:
         if not self._index.has_prompt(name) or name not in self.after:

@@ -71,6 +71,7 @@ def need(packages: Mapping[str, str]) -> None:
 
     say(f"==> Installing {names}")
     apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qy"]
+    apt.append("-oDPkg::Lock::Timeout=600")  # a new machine may still be upgrading itself
     with lock("apt"):
         # One broken third-party source fails the update, yet not the installation.
         subprocess.call([*apt, "update"], stdout=sys.stderr)

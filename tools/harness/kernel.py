@@ -4,10 +4,11 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from . import host, kconfig, links, source
-from .files import digest, fingerprint, write_atomically
+from .files import digest, fingerprint, staged, write_atomically
 from .paths import BUILD, CACHE, HARNESS, PATCHES, ROOT
 from .settings import Settings
 from .steps import Error, Stamp, capture, lock, say, step
@@ -19,6 +20,7 @@ ENVIRONMENT = {
     "CROSS_COMPILE": host.CROSS_COMPILE,
     "CCACHE_DIR": str(CACHE / "ccache"),
     "CCACHE_BASEDIR": str(BUILD),
+    "CCACHE_DEPEND": "1",  # a miss then costs no extra run of the preprocessor
     "CCACHE_NOHASHDIR": "1",
     "CCACHE_SLOPPINESS": "include_file_ctime,include_file_mtime,locale",
     "KBUILD_BUILD_TIMESTAMP": "Thu Jan  1 00:00:00 UTC 1970",
@@ -99,10 +101,18 @@ class Kernel:
         stamp = Stamp(self.stamp, *options, compiler, fingerprint(self.tree.src))
         if stamp.is_current():
             return
+        self._seed()
         with stamp.renew():
             self._configure()
             with lock("the kernel compiler"):
                 self._compile()
+
+    def _seed(self) -> None:
+        """Start a FRAGMENT from the build without it: Kbuild knows what each option affects."""
+        plain = self.tree.home / _variant(replace(self.settings, fragment=None))
+        if plain.exists() and not self.objects.exists():
+            with staged(self.objects) as partial:
+                capture(["cp", "-aT", plain, partial])
 
     def _compile(self) -> None:
         if not self.settings.config:

@@ -60,7 +60,9 @@ class Settings:
         known = sorted({DEFAULT_LINUX, *(p.parent.name for p in PATCHES.glob("*/series"))})
         require(self.linux in known, "LINUX", self.linux, f"supported: {', '.join(known)}")
         require(self.va in (39, 48), "VA", self.va, "must be 39 or 48")
-        require(self.compiler in ("gcc", "clang"), "COMPILER", self.compiler, "must be gcc or clang")
+        require(
+            self.compiler in ("gcc", "clang"), "COMPILER", self.compiler, "must be gcc or clang"
+        )
         if self.kernel_src:
             require(self.kernel_src.exists(), "KERNEL_SRC", self.kernel_src, "does not exist")
         if self.fragment:

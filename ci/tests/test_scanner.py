@@ -5,11 +5,11 @@ import re
 import subprocess
 
 import pytest
+import scanner
+from scanner import ACCEPTED, REFUSED, UNREADABLE, scan
 
 from harness import host
-from harness.paths import NEW_FILES, ROOT
-
-ACCEPTED, REFUSED, UNREADABLE = 0, 1, 2
+from harness.paths import NEW_FILES
 
 
 def writes(registers):
@@ -58,22 +58,11 @@ ALLOWED = {
 }
 
 
-def scan(*arguments):
-    command = [ROOT / "tools/hilps-scan", *arguments]
-    return subprocess.run(command, capture_output=True, text=True)
-
-
 @pytest.fixture
 def assemble(tmp_path):
-    host.need({"gcc": "gcc", "binutils-aarch64-linux-gnu": f"{host.CROSS_COMPILE}as"})
-
-    def assemble(*lines, name="module.ko", flags=()):
-        command = [f"{host.CROSS_COMPILE}as", "-march=armv8.7-a+memtag+profile+sve", *flags]
-        source = "\n".join(lines) + "\n"
-        subprocess.run([*command, "-o", tmp_path / name], input=source, text=True, check=True)
-        return tmp_path / name
-
-    return assemble
+    return lambda *lines, name="module.ko", flags=(): scanner.assemble(
+        tmp_path / name, *lines, flags=flags
+    )
 
 
 @pytest.mark.parametrize("kind", FORBIDDEN)

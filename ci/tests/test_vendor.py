@@ -5,15 +5,12 @@ import re
 import shutil
 import struct
 import subprocess
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from support import CONFIGS, assert_clean
+from support import CONFIGS, assert_clean, build_module
 
-from harness import Settings
 from harness.host import CROSS_COMPILE
-from harness.kernel import Kernel
 
 PRODUCT = CONFIGS / "product.config"
 
@@ -60,9 +57,7 @@ def test_enforce_only(run, build, mode):
 def test_listed_firmware_calls(run, build, tmp_path):
     images = build(fragment=PRODUCT)
     shutil.copytree(Path(__file__).parent / "firmware_call", tmp_path, dirs_exist_ok=True)
-    kernel = Kernel(replace(Settings.from_make(), fragment=PRODUCT))
-    with kernel.locked():
-        kernel.build_module(tmp_path)
+    build_module(tmp_path, fragment=PRODUCT)
 
     listed = ["0x82000001", "0xc2000100", "0xc20001ff"]
     unlisted = ["0x82000002", "0xc20000ff", "0xc2000200"]

@@ -8,7 +8,7 @@ SECTIONS
 	. = HILPS_INNER_BASE;
 	.text : {
 		*(.head)
-		ASSERT(. <= 0x1000, "the idmap covers only one page");
+		ASSERT(ABSOLUTE(.) <= HILPS_INNER_BASE + 0x1000, "the idmap covers only one page");
 		*(.text .text.*)
 	}
 	. = ALIGN(0x1000);
@@ -33,8 +33,9 @@ SECTIONS
 	cpu_entry_offset = ABSOLUTE(cpu_entry) - HILPS_INNER_BASE;
 
 	/* Nothing relocates the blob. */
-	.unwanted : { *(.got .got.* .plt .iplt .igot.* .rela.*) }
-	ASSERT(SIZEOF(.unwanted) == 0, "the blob needs run-time relocation")
+	.got : { *(.got .got.* .plt .iplt .igot.*) }
+	.rela : { *(.rela.*) }
+	ASSERT(SIZEOF(.got) + SIZEOF(.rela) == 0, "the blob needs run-time relocation")
 
 	/DISCARD/ : { *(.comment .note.* .eh_frame) }
 }

@@ -1,4 +1,4 @@
 # SPDX-License-Identifier: GPL-2.0-only
 
 hostprogs-always-y := hilps-scan
-hilps-scan-objs := elf_file.o main.o verdict.o
+hilps-scan-objs := cfi.o elf_file.o main.o verdict.o

@@ -62,7 +62,7 @@ const char *elf_parse(struct elf_file *elf)
 	return NULL;
 }
 
-static bool get_symbol(const struct elf_file *elf, size_t index, Elf64_Sym *symbol)
+bool elf_symbol(const struct elf_file *elf, size_t index, Elf64_Sym *symbol)
 {
 	if (index >= elf->symtab.sh_size / sizeof(*symbol))
 		return false;
@@ -71,12 +71,23 @@ static bool get_symbol(const struct elf_file *elf, size_t index, Elf64_Sym *symb
 	return true;
 }
 
+void elf_set_symbol(struct elf_file *elf, size_t index, const Elf64_Sym *symbol)
+{
+	memcpy(elf->data + elf->symtab.sh_offset + index * sizeof(*symbol), symbol,
+	       sizeof(*symbol));
+}
+
+const char *elf_symbol_name(const struct elf_file *elf, const Elf64_Sym *symbol)
+{
+	return string(elf, elf->symtab.sh_link, symbol->st_name);
+}
+
 bool elf_find_symbol(const struct elf_file *elf, const char *name, Elf64_Addr *value)
 {
 	Elf64_Sym symbol;
 
-	for (size_t i = 0; get_symbol(elf, i, &symbol); i++) {
-		if (!strcmp(string(elf, elf->symtab.sh_link, symbol.st_name), name)) {
+	for (size_t i = 0; elf_symbol(elf, i, &symbol); i++) {
+		if (!strcmp(elf_symbol_name(elf, &symbol), name)) {
 			*value = symbol.st_value;
 			return true;
 		}
@@ -90,13 +101,13 @@ const char *elf_symbol_before(const struct elf_file *elf, unsigned int section, 
 	Elf64_Addr start = 0;
 	Elf64_Sym symbol;
 
-	for (size_t i = 0; get_symbol(elf, i, &symbol); i++) {
+	for (size_t i = 0; elf_symbol(elf, i, &symbol); i++) {
 		const char *name;
 
 		if (symbol.st_shndx != section || symbol.st_value > *value ||
 		    symbol.st_value < start)
 			continue;
-		name = string(elf, elf->symtab.sh_link, symbol.st_name);
+		name = elf_symbol_name(elf, &symbol);
 		/* $x and $d only mark code and data. At one address, prefer a function. */
 		if (!name[0] || name[0] == '$' ||
 		    (best && symbol.st_value == start && ELF64_ST_TYPE(symbol.st_info) != STT_FUNC))

@@ -7,14 +7,16 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "cfi.h"
 #include "verdict.h"
 
 enum { ACCEPTED, REFUSED, UNREADABLE };
 
 static const char usage[] =
-	"usage: hilps-scan [-q] FILE...\n"
+	"usage: hilps-scan [-q] [-c] FILE...\n"
 	"Says whether each vmlinux or module (.ko, .ko.xz, .ko.gz, .ko.zst) passes the\n"
 	"inner domain's instruction scan. With -q, names only those that do not.\n"
+	"With -c, first renames the forbidden CFI type hashes in the file, as Kbuild does.\n"
 	"Exits with 0 if all pass, 1 if any is refused, and 2 if any cannot be read.\n";
 
 static const char *read_all(int fd, struct elf_file *elf)
@@ -63,14 +65,19 @@ static const char *decompress(const char *program, int fd, struct elf_file *elf)
 	return error;
 }
 
-static const char *load(const char *path, struct elf_file *elf)
+static const char *decompressor(const char *path)
 {
 	const char *suffix = strrchr(path, '.') ?: "";
-	const char *program = !strcmp(suffix, ".xz") ? "xz" :
-			      !strcmp(suffix, ".gz") ? "gzip" :
-			      !strcmp(suffix, ".zst") ? "zstd" : NULL;
+
+	return !strcmp(suffix, ".xz") ? "xz" :
+	       !strcmp(suffix, ".gz") ? "gzip" :
+	       !strcmp(suffix, ".zst") ? "zstd" : NULL;
+}
+
+static const char *load(const char *path, struct elf_file *elf)
+{
+	const char *program = decompressor(path), *error;
 	int fd = open(path, O_RDONLY);
-	const char *error;
 
 	if (fd < 0)
 		return strerror(errno);
@@ -79,10 +86,37 @@ static const char *load(const char *path, struct elf_file *elf)
 	return error ?: elf_parse(elf);
 }
 
-static int scan_file(const char *path, bool quiet)
+static bool is_signed(const struct elf_file *elf)
+{
+	static const char mark[] = "~Module signature appended~\n";
+
+	return !memcmp(elf->data + elf->size - strlen(mark), mark, strlen(mark));
+}
+
+/* The size stays the same, so this cannot run out of room half way. */
+static const char *rewrite(const char *path, struct elf_file *elf)
+{
+	const char *error;
+	bool written;
+	FILE *file;
+
+	if (decompressor(path) || is_signed(elf))
+		return "-c cannot change a compressed or signed module";
+	error = rename_cfi_hashes(elf);
+	if (error)
+		return error;
+
+	file = fopen(path, "r+");
+	if (!file)
+		return strerror(errno);
+	written = fwrite(elf->data, elf->size, 1, file);
+	return fclose(file) || !written ? strerror(errno) : NULL;
+}
+
+static int scan_file(const char *path, bool quiet, bool cfi)
 {
 	struct elf_file elf = { 0 };
-	const char *error = load(path, &elf);
+	const char *error = load(path, &elf) ?: cfi ? rewrite(path, &elf) : NULL;
 	unsigned long found = error ? 0 : scan_elf(&elf, path, stdout);
 
 	free(elf.data);
@@ -100,20 +134,25 @@ static int scan_file(const char *path, bool quiet)
 
 int main(int argc, char **argv)
 {
-	bool quiet = argc > 1 && !strcmp(argv[1], "-q");
-	int worst = ACCEPTED;
+	bool quiet = false, cfi = false;
+	int option, worst = ACCEPTED;
 
 	if (argc == 2 && (!strcmp(argv[1], "-h") || !strcmp(argv[1], "--help"))) {
 		fputs(usage, stdout);
 		return 0;
 	}
-	if (argc <= 1 + quiet || argv[1 + quiet][0] == '-') {
+	opterr = 0;
+	while ((option = getopt(argc, argv, "qc")) != -1 && option != '?') {
+		quiet |= option == 'q';
+		cfi |= option == 'c';
+	}
+	if (option == '?' || optind == argc) {
 		fputs(usage, stderr);
 		return UNREADABLE;
 	}
 
-	for (int i = 1 + quiet; i < argc; i++) {
-		int verdict = scan_file(argv[i], quiet);
+	for (int i = optind; i < argc; i++) {
+		int verdict = scan_file(argv[i], quiet, cfi);
 
 		if (verdict > worst)
 			worst = verdict;

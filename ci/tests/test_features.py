@@ -12,7 +12,7 @@ from support import assert_clean, numbers
 
 from harness import host
 
-GATE = range(0xFFFFE20000000000, 0xFFFFE20000003000)
+GATE = range(0xFFFFE10000000000, 0xFFFFE10000003000)
 LOOP_VECTORS, FIRMWARE_VECTORS = GATE.start + 0x1800, GATE.start + 0x2000
 KERNEL_START = 0xFFFFFF8000000000
 USER_END = 1 << 39

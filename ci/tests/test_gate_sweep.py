@@ -6,11 +6,13 @@ from itertools import product
 import pytest
 from gate_guest import MACHINE, GateGuest
 from gate_model import DS, IPS, T1SZ, TG1, field, with_field
+from other_qemu import qemu_10
+from support import CLANG, CPUS
 
 PAR_FAULT, PAR_FRAME = 1, 0x000F_FFFF_FFFF_F000
 # An ordinary kernel address. With T1SZ=25 the root is read as a level-1 table, and this picks
 # the gate's slot in it, so that the walk ends a level early and takes a table for a page.
-CARELESS = 0xFFFF_FF80_0000_0000 | 4 << 30
+CARELESS = 0xFFFF_FF80_0000_0000 | 2 << 30
 
 
 def mask(bits):
@@ -31,9 +33,21 @@ def strays(reached, frame):
     return [tcr for tcr, par in reached.items() if par & (PAR_FRAME | PAR_FAULT) != frame]
 
 
-@pytest.mark.parametrize("cpu", ["cortex-a53", "cortex-a76", "max"])
+@pytest.mark.parametrize("cpu", CPUS)
 def test_sweep(boot, record_property, cpu):
-    machine = GateGuest(boot(cpu=cpu, append="hilps=audit", **MACHINE))
+    sweep(GateGuest(boot(cpu=cpu, append="hilps=audit", **MACHINE)), record_property)
+
+
+@pytest.mark.matrix
+@pytest.mark.parametrize(("cpu", "newer"), [*((cpu, False) for cpu in CPUS), ("max", True)])
+def test_sweep_at_48_bits(boot, build, record_property, cpu, newer):
+    """This kernel fills most of the private root's upper half."""
+    machine = MACHINE | ({"qemu": qemu_10()} if newer else {})
+    guest = boot(images=build(**CLANG), cpu=cpu, append="hilps=audit", **machine)
+    sweep(GateGuest(guest), record_property)
+
+
+def sweep(machine, record_property):
     gate = machine.gate
     every = set(shapes(gate.outer))
     valid = set(filter(gate.is_mapped, every))

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 from support import CONFIGS, assert_clean, numbers
 
+from harness import Settings
 from harness.host import CROSS_COMPILE
 
 pytestmark = pytest.mark.matrix
@@ -20,7 +21,7 @@ def stock(build):
 def test_user_space_keeps_every_address(run, stock, programs):
     ours, theirs = (run("/share/top_address", images=i, share=programs) for i in (None, stock))
     assert_clean(ours)
-    assert ours.output == theirs.output == f"{(1 << 39) - 4096:#x}\n"
+    assert ours.output == theirs.output == f"{(1 << Settings.from_make().va) - 4096:#x}\n"
 
 
 @pytest.mark.parametrize("mem", ["512M", "8G"])

@@ -30,12 +30,13 @@ void domain_cpu_started(enum hilps_start start)
 
 enum visit { VISIT_FAILED, VISIT_NEXT, VISIT_DESCEND };
 
-/* Visit the valid entries of the kernel's tables, in the order of their addresses. */
-static bool walk(enum visit (*visit)(enum hilps_role table, u64 desc))
+/* Visit the valid entries below one of the kernel's roots, in the order of their addresses. */
+static bool walk(phys_t root, enum visit (*visit)(enum hilps_role table, u64 desc))
 {
-	phys_t at[LAST_LEVEL + 1] = { [ROOT_LEVEL] = boot.kernel_root };
 	enum hilps_role table = HILPS_ROLE_KERNEL_L1;
+	phys_t at[LAST_LEVEL + 1];
 
+	at[KERNEL_ROOT_LEVEL] = root;
 	for (;;) {
 		phys_t pa = at[role_level(table)];
 		u64 desc = READ_ONCE(*(u64 *)window(pa));
@@ -112,18 +113,35 @@ static bool pin_arg_pages(void)
 	return true;
 }
 
+static bool adopt_links(phys_t root)
+{
+	return adopt_table(root, HILPS_ROLE_KERNEL_L1) && walk(root, visit_links);
+}
+
+static bool adopt_entries(phys_t root)
+{
+	return table_get(root, HILPS_ROLE_KERNEL_L1) && walk(root, visit_entries);
+}
+
+static bool each_root(bool (*step)(phys_t root))
+{
+	for (unsigned int slot = 0; slot < HILPS_KERNEL_SLOTS; slot++)
+		if (boot.kernel_roots[slot] && !step(boot.kernel_roots[slot]))
+			return false;
+	return true;
+}
+
 static bool adopt(void)
 {
-	if (!adopt_table(boot.kernel_root, HILPS_ROLE_KERNEL_L1) || !walk(visit_links))
+	if (!each_root(adopt_links))
 		return false;
 
 	phase = PHASE_ADOPTING;
-	return table_get(boot.kernel_root, HILPS_ROLE_KERNEL_L1) &&
-	       pin_arg_pages() && walk(visit_entries);
+	return pin_arg_pages() && each_root(adopt_entries);
 }
 
 /*
- * Tables that were claimed earlier, but that the kernel's root does not lead
+ * Tables that were claimed earlier, but that the kernel's roots do not lead
  * to, must be empty. If this fails the records are half built, and the kernel
  * must panic.
  */

@@ -18,7 +18,7 @@
 #define DESC_PXN	BIT(53)
 #define DESC_UXN	BIT(54)
 
-#define ROOT_LEVEL	1
+#define KERNEL_ROOT_LEVEL 1
 #define LAST_LEVEL	3
 #define TABLE_ENTRIES	512
 #define CONT_SHIFT	4

@@ -37,6 +37,12 @@ static inline bool checking(void)
 	return protecting() && phase != PHASE_BOOT;
 }
 
+/* The level-1 table for an address of the linear map or the image. */
+static inline phys_t kernel_root(u64 va)
+{
+	return boot.kernel_roots[HILPS_KERNEL_SLOT(va)];
+}
+
 /* The hardware layer's three ways in. */
 void domain_init(void);
 void domain_cpu_started(enum hilps_start start);

@@ -87,7 +87,7 @@ static inline void span_sub(u64 *span, u64 count)
 
 static inline bool role_is_table(enum hilps_role role)
 {
-	return role >= HILPS_ROLE_USER_L1;
+	return role >= HILPS_ROLE_USER_L0;
 }
 
 static inline bool role_is_kernel(enum hilps_role role)

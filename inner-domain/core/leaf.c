@@ -28,7 +28,7 @@ static struct leaf leaf_decode(enum hilps_role table, u64 desc)
 	};
 }
 
-/* Reserved encodings, and contiguous 1 GiB blocks, which Linux never uses. */
+/* Reserved encodings, blocks at level 0, and contiguous 1 GiB blocks, which Linux never uses. */
 static bool is_malformed(const struct leaf *leaf, unsigned int level, u64 desc)
 {
 	return (desc & DESC_RES0) ||

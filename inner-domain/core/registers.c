@@ -98,14 +98,14 @@ void registers_load_root(phys_t root, u16 asid)
 
 	hw_switch_mm(root ? root : boot.empty_root, asid);
 	if (cpu->root)
-		table_put(cpu->root, HILPS_ROLE_USER_L1);
+		table_put(cpu->root, boot.user_root_role);
 	cpu->root = protecting() ? root : 0;
 }
 
 static bool switch_get(phys_t root, u16 asid)
 {
 	return !refuse_if(HILPS_RULE_HIDDEN, hw_is_inner_asid(asid)) &&
-	       (!root || table_get(root, HILPS_ROLE_USER_L1));
+	       (!root || table_get(root, boot.user_root_role));
 }
 
 u64 call_switch_mm(u64 root, u64 asid, u64 a2, u64 a3)

@@ -10,9 +10,9 @@
 static u64 *linear_alias(phys_t pa)
 {
 	u64 va = pa + boot.linear_offset;
-	u64 *entry, desc = boot.kernel_root;
+	u64 *entry, desc = kernel_root(va);
 
-	for (unsigned int level = ROOT_LEVEL; level <= LAST_LEVEL; level++) {
+	for (unsigned int level = KERNEL_ROOT_LEVEL; level <= LAST_LEVEL; level++) {
 		entry = window(desc_entry(desc, level, va));
 		desc = READ_ONCE(*entry);
 		if ((desc & DESC_TYPE) != DESC_TABLE)

@@ -65,8 +65,8 @@ static bool is_shadowed(phys_t entry, unsigned int level)
 static bool pin_page(phys_t pa)
 {
 	u64 va = pa + boot.image_offset;
-	u64 desc = boot.kernel_root;
-	unsigned int level = ROOT_LEVEL - 1;
+	u64 desc = kernel_root(va);
+	unsigned int level = KERNEL_ROOT_LEVEL - 1;
 
 	do {
 		phys_t entry = desc_entry(desc, ++level, va);

@@ -93,10 +93,10 @@ static void claim(const phys_t *batch, u64 count, enum hilps_role role)
 	}
 }
 
-/* The kernel's root is the only table of its role. */
+/* The kernel's roots hang in the private root, which never changes. */
 static bool is_claimable(u64 role)
 {
-	return (role >= HILPS_ROLE_USER_L1 && role <= HILPS_ROLE_USER_L3) ||
+	return (role >= HILPS_ROLE_USER_L0 && role <= HILPS_ROLE_USER_L3) ||
 	       role == HILPS_ROLE_KERNEL_L2 || role == HILPS_ROLE_KERNEL_L3;
 }
 

@@ -171,12 +171,20 @@ static void describe_machine(void)
 	boot.gate = (struct hilps_range){ GATE_START, GATE_END };
 	boot.records = RECORDS;
 	boot.window_offset = (u64)ram_at(0);
-	boot.kernel_root = KERNEL_ROOT;
+	boot.kernel_roots[0] = LINEAR_ROOT;
+	boot.kernel_roots[HILPS_KERNEL_SLOTS - 1] = KERNEL_ROOT;
+	machine_set_user_level(1);
 	boot.linear_offset = LINEAR_OFFSET;
 	boot.arg_pages = ARG_PAGES;
 	boot.nr_cpus = NR_CPUS;
 	boot.nr_ram = list_ranges(boot.ram, &layout.ram);
 	boot.nr_devices = list_ranges(boot.devices, &layout.devices);
+}
+
+void machine_set_user_level(int level)
+{
+	machine.user_level = level;
+	boot.user_root_role = HILPS_ROLE_USER_L0 + level;
 }
 
 void machine_power_on(enum hilps_mode mode)

@@ -24,7 +24,9 @@
 #define MIRROR		(1ULL << 39)
 
 #define ARG_PAGES	0x40008000ULL
+/* Two slots of the private root: the last, and the first that the kernel may have. */
 #define KERNEL_ROOT	0x40010000ULL
+#define LINEAR_ROOT	0x40011000ULL
 #define INNER_START	0x40211000ULL
 #define EMPTY_ROOT	0x40212000ULL
 #define GATE_START	0x40220000ULL
@@ -52,7 +54,7 @@
 #define CARELESS_CALLS_END	0xc4010040ULL
 
 #define IMAGE_OFFSET	(0xffffffc000000000ULL - TEXT_BLOCK)
-#define LINEAR_OFFSET	(0xffffff8000000000ULL - 0x40000000)
+#define LINEAR_OFFSET	(0xfffff00000000000ULL - 0x40000000)
 
 struct layout {
 	struct frameset ram;

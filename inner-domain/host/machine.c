@@ -18,9 +18,13 @@ static bool resting(void)
 static void walk_roots(void)
 {
 	view_walk(&machine.tlb, (struct walk){ KERNEL_ROOT, 1, false });
-	for (int i = 0; i < NR_CPUS; i++)
-		if (machine.cpus[i].root != EMPTY_ROOT)
-			view_walk(&machine.tlb, (struct walk){ machine.cpus[i].root, 1, true });
+	view_walk(&machine.tlb, (struct walk){ LINEAR_ROOT, 1, false });
+	for (int i = 0; i < NR_CPUS; i++) {
+		struct walk user = { machine.cpus[i].root, machine.user_level, true };
+
+		if (user.table != EMPTY_ROOT)
+			view_walk(&machine.tlb, user);
+	}
 }
 
 /* Whatever the kernel can write, assume that it does. */

@@ -23,6 +23,7 @@ struct firmware_call {
 struct machine {
 	struct machine_cpu cpus[NR_CPUS];
 	u16 asid_mask;
+	int user_level;		/* at which a walk from TTBR0 starts */
 	unsigned int gate_updates;
 	u64 gate_tcr;
 
@@ -64,6 +65,8 @@ bool machine_store(u64 pa, u32 word);
 
 /* host/hw.c */
 void machine_power_on(enum hilps_mode mode);
+/* 1 for 39 bits of user address, as at power-on, or 0 for 48. No root may be loaded. */
+void machine_set_user_level(int level);
 /* What the loader told the inner domain, for a test of another kind of machine. */
 struct hilps_boot *machine_description(void);
 /* @cpu loses its registers, and firmware starts it again. */

@@ -37,7 +37,7 @@ static inline bool d_is_table(u64 desc, int level)
 
 static inline bool d_is_leaf(u64 desc, int level)
 {
-	return (desc & D_TABLE) == (level == 3 ? D_TABLE : D_VALID);
+	return level > 0 && (desc & D_TABLE) == (level == 3 ? D_TABLE : D_VALID);
 }
 
 static inline bool d_is_writable(u64 desc)

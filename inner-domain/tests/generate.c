@@ -48,7 +48,7 @@ static u64 landmark(struct source *s)
 		    RECORDS, INNER_END - FRAME, INNER_END, LOW_RAM - FRAME, LOW_RAM,
 		    LOW_RAM_END - FRAME, LOW_RAM_END, TINY_RAM, TINY_RAM_END, HIGH_RAM,
 		    HIGH_RAM_END - FRAME, UART, PCI_WINDOW, HIGH_DEVICE, POOL(0) | MIRROR,
-		    ARG_PAGES, KERNEL_ROOT, TEXT_BLOCK, TEXT_RUN, TEXT_PAGES, RODATA,
+		    ARG_PAGES, KERNEL_ROOT, LINEAR_ROOT, TEXT_BLOCK, TEXT_RUN, TEXT_PAGES, RODATA,
 		    IMAGE_DATA - FRAME, IMAGE_DATA, 0);
 }
 
@@ -91,7 +91,7 @@ static u64 any_entry(struct source *s)
 	/* Before the seal, this would mostly keep the seal from ever succeeding. */
 	if (one_in(s, ledger.sealed ? 32 : 1024))
 		entry = image_entry(PICK(s, TEXT_BLOCK, TEXT_PAGES, RODATA, IMAGE_DATA), 3);
-	if (table == KERNEL_ROOT)
+	if (table == KERNEL_ROOT || table == LINEAR_ROOT)
 		return slot_of(table, 1 + below(s, 3));
 	return entry ?: slot_of(table, PICK(s, 1, 1, 1, 1, 1, 2, SLOTS - 1));
 }
@@ -133,8 +133,8 @@ static void decode_batch(struct source *s, struct call *call)
 	bool claim = call->nr == HILPS_CALL_CLAIM_TABLES;
 
 	call->args[0] = one_in(s, 4) ? PICK(s, 2, 2, 2, 3, 4, HILPS_MAX_BATCH) : 1;
-	call->args[1] = PICK(s, HILPS_ROLE_USER_L1, HILPS_ROLE_USER_L2, HILPS_ROLE_USER_L3,
-			     HILPS_ROLE_KERNEL_L2, HILPS_ROLE_KERNEL_L3);
+	call->args[1] = PICK(s, HILPS_ROLE_USER_L0, HILPS_ROLE_USER_L1, HILPS_ROLE_USER_L2,
+			     HILPS_ROLE_USER_L3, HILPS_ROLE_KERNEL_L2, HILPS_ROLE_KERNEL_L3);
 	for (u64 i = 0; i < call->args[0]; i++) {
 		call->page[i] = claim || one_in(s, 16) ? any_frame(s) : any_table(s).pa;
 		if (one_in(s, 32))
@@ -144,8 +144,10 @@ static void decode_batch(struct source *s, struct call *call)
 
 static void decode_switch(struct source *s, struct call *call)
 {
+	enum hilps_role root = table_role(true, machine.user_level);
+
 	if (!one_in(s, 3))
-		call->args[0] = one_in(s, 6) ? any_frame(s) : table_in_role(s, HILPS_ROLE_USER_L1);
+		call->args[0] = one_in(s, 6) ? any_frame(s) : table_in_role(s, root);
 	call->args[1] = PICK(s, 0, 2, 3, 0xff, 0xffff, HILPS_INNER_ASID, 0x100 | HILPS_INNER_ASID);
 }
 
@@ -253,6 +255,7 @@ void decode_machine(struct source *s)
 {
 	machine.asid_mask = one_in(s, 2) ? 0xff : 0xffff;
 	machine_description()->owns_el2 = one_in(s, 2);
+	machine_set_user_level(one_in(s, 2));
 }
 
 void decode_call(struct source *s, struct call *call)

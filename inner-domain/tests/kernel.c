@@ -4,7 +4,12 @@
 
 #define VMALLOC_START	0xffffffc001000000ULL
 
-static u64 next_table = KERNEL_ROOT + FRAME;
+static u64 next_table = LINEAR_ROOT + FRAME;
+
+static u64 root_for(u64 va)
+{
+	return va < -slot_size(0) ? LINEAR_ROOT : KERNEL_ROOT;
+}
 
 static u64 slot_for(u64 table, u64 va, int level)
 {
@@ -13,7 +18,7 @@ static u64 slot_for(u64 table, u64 va, int level)
 
 static u64 find_entry(u64 va, int last_level)
 {
-	u64 table = KERNEL_ROOT;
+	u64 table = root_for(va);
 
 	for (int level = 1; level < last_level; level++) {
 		u64 desc = ram_read(slot_for(table, va, level));
@@ -54,7 +59,7 @@ static void poke(u64 entry, u64 desc)
 /* Early boot writes its tables directly. */
 static u64 early_entry(u64 va, int last_level)
 {
-	u64 entry = slot_for(KERNEL_ROOT, va, 1);
+	u64 entry = slot_for(root_for(va), va, 1);
 
 	for (int level = 2; level <= last_level; level++) {
 		if (!ram_read(entry)) {
@@ -101,6 +106,7 @@ void kernel_start(enum hilps_mode boot_mode)
 	mode = boot_mode;
 	machine_power_on(mode);
 	ledger_add(KERNEL_ROOT, HILPS_ROLE_KERNEL_L1);
+	ledger_add(LINEAR_ROOT, HILPS_ROLE_KERNEL_L1);
 	map_linear();
 	map_image();
 

@@ -92,7 +92,7 @@ static bool legal_store(u64 entry, u64 desc)
 
 static bool is_unused_table(u64 pa)
 {
-	if (!ledger_role(pa) || pa == KERNEL_ROOT)
+	if (!ledger_role(pa) || ledger_role(pa) == HILPS_ROLE_KERNEL_L1)
 		return false;
 	for (int cpu = 0; cpu < NR_CPUS; cpu++)
 		if (machine.cpus[cpu].root == pa)
@@ -121,9 +121,9 @@ static bool legal_batch(const struct call *call, bool (*fits)(u64 pa))
 
 static bool legal_role(u64 role)
 {
-	return role == HILPS_ROLE_USER_L1 || role == HILPS_ROLE_USER_L2 ||
-	       role == HILPS_ROLE_USER_L3 || role == HILPS_ROLE_KERNEL_L2 ||
-	       role == HILPS_ROLE_KERNEL_L3;
+	return role == HILPS_ROLE_USER_L0 || role == HILPS_ROLE_USER_L1 ||
+	       role == HILPS_ROLE_USER_L2 || role == HILPS_ROLE_USER_L3 ||
+	       role == HILPS_ROLE_KERNEL_L2 || role == HILPS_ROLE_KERNEL_L3;
 }
 
 static bool legal_register(const u64 *regs, u64 reg, u64 value)
@@ -139,7 +139,7 @@ static bool legal_register(const u64 *regs, u64 reg, u64 value)
 static bool legal_switch(u64 root, u64 asid)
 {
 	return asid <= 0xffff && (asid & machine.asid_mask) != HILPS_INNER_ASID &&
-	       (!root || ledger_role(root) == HILPS_ROLE_USER_L1);
+	       (!root || ledger_role(root) == table_role(true, machine.user_level));
 }
 
 static bool legal_patch(u64 pa, u64 size)

@@ -125,6 +125,31 @@ FORBIDDEN(tables_lower_level_as_root, TABLES, UNLESS_OFF)
 	return CALL(SWITCH_MM, A_USER_L2, 2);
 }
 
+FORBIDDEN(tables_higher_level_as_root, TABLES, UNLESS_OFF)
+{
+	must(CLAIM(USER_L0, POOL(0)));
+	return CALL(SWITCH_MM, POOL(0), 2);
+}
+
+FORBIDDEN(tables_level_1_as_root_of_48_bits, TABLES, UNLESS_OFF)
+{
+	must(CALL(SWITCH_MM, 0, 0));
+	machine_set_user_level(0);
+	return CALL(SWITCH_MM, A_USER_L1, 2);
+}
+
+FORBIDDEN(tables_block_at_level_0, TABLES, UNLESS_OFF)
+{
+	must(CLAIM(USER_L0, POOL(0)));
+	return SET(POOL(0), block(MIRROR, USER_RO));
+}
+
+FORBIDDEN(tables_release_empty_kernel_root, TABLES, UNLESS_OFF)
+{
+	must(SET(LINEAR_ROOT, 0));
+	return RELEASE(LINEAR_ROOT);
+}
+
 FORBIDDEN(tables_kernel_root_for_user, TABLES, UNLESS_OFF)
 {
 	return CALL(SWITCH_MM, KERNEL_ROOT, 2);

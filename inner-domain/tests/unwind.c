@@ -5,6 +5,9 @@
 /* The random tester never names this frame. */
 #define SCRATCH		(HIGH_RAM + MB(777))
 
+/* They come first in the ledger. */
+#define NR_ROOTS	2
+
 /* Audit mode lets even the sealed image be unmapped. */
 static bool stays(u64 entry, unsigned int count)
 {
@@ -36,7 +39,7 @@ static void release_all(void)
 		must((struct call){ .cpu = cpu, .nr = HILPS_CALL_SWITCH_MM });
 	for (unsigned int i = 0; i < ledger.nr_tables; i++)
 		empty_table(ledger.tables[i].pa);
-	for (unsigned int i = ledger.nr_tables - 1; i > 0; i--)
+	for (unsigned int i = ledger.nr_tables - 1; i >= NR_ROOTS; i--)
 		if (!stays(ledger.tables[i].pa, SLOTS))
 			must(RELEASE(ledger.tables[i].pa));
 }
@@ -70,7 +73,7 @@ static void recycle_all(void)
 			if (!is_held(pa))
 				quickly(CALL(SET_ENTRY, SCRATCH, page(pa, KERNEL_RW)));
 
-	recycle(KERNEL_ROOT + FRAME, EARLY_ROOT + FRAME);
+	recycle(LINEAR_ROOT + FRAME, EARLY_ROOT + FRAME);
 	recycle(POOL(0), POOL(POOL_FRAMES));
 	recycle(FAR_POOL(0), FAR_POOL(FAR_POOL_FRAMES));
 	recycle(TEXT_BLOCK, TEXT_BLOCK + KB(32));

@@ -12,8 +12,8 @@
 
 #include "types.h"
 
-/* Slot 4 of the private root at T1SZ=19, and slot 196 at T1SZ=17. */
-#define HILPS_GATE		HILPS_U64(0xffffe20000000000)
+/* Slot 2 of the private root at T1SZ=19, and slot 194 at T1SZ=17. */
+#define HILPS_GATE		HILPS_U64(0xffffe10000000000)
 /* Slot 128 at T1SZ=17, and out of range at T1SZ=19. */
 #define HILPS_INNER_BASE	HILPS_U64(0xffffc00000000000)
 #define HILPS_OUTER_T1SZ	19
@@ -135,7 +135,8 @@ enum hilps_role {
 	HILPS_ROLE_TEXT,
 	HILPS_ROLE_CHANGING,
 	HILPS_ROLE_SEALED,
-	HILPS_ROLE_USER_L1 = 4 + 1,
+	HILPS_ROLE_USER_L0 = 4,
+	HILPS_ROLE_USER_L1,
 	HILPS_ROLE_USER_L2,
 	HILPS_ROLE_USER_L3,
 	HILPS_ROLE_KERNEL_L1 = 8 + 1,

@@ -13,6 +13,15 @@
 #define HILPS_MAX_DEVICES	1024
 #define HILPS_MAX_VENDOR_CALLS	64
 
+/*
+ * The kernel may have a level-1 table in each of the last 32 slots of the private
+ * root at T1SZ=19, but for the one in which 64 KiB granules would seek the gate.
+ */
+#define HILPS_SLOT_SHIFT	39
+#define HILPS_KERNEL_SLOTS	32
+#define HILPS_KERNEL_SLOT(va)	(((va) >> HILPS_SLOT_SHIFT) % HILPS_KERNEL_SLOTS)
+#define HILPS_FORBIDDEN_SLOT	((HILPS_GATE >> 42) % HILPS_KERNEL_SLOTS)
+
 /* The inner address space. The blob is linked at its start. */
 #define HILPS_CONSOLE_PAGE	(HILPS_INNER_BASE + 0x08000000)
 #define HILPS_CPU_SIZE		0x2000
@@ -65,7 +74,8 @@ struct hilps_boot {
 	u64 records;		/* within @inner: hilps_records_size() of each bank, zeroed */
 	u64 window_offset;	/* RAM in the inner space, less its physical address */
 
-	u64 kernel_root;	/* a level-1 table */
+	u64 kernel_roots[HILPS_KERNEL_SLOTS];	/* level-1 tables, or 0 */
+	u64 user_root_role;	/* the level at which TCR.T0SZ starts a walk */
 	u64 linear_offset;	/* RAM in the linear map, less its physical address */
 	u64 arg_pages;		/* one for each CPU, in the kernel's memory */
 	u64 cpu_start[2];	/* where a core enters the kernel, by enum hilps_start */

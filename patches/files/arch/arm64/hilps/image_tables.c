@@ -16,13 +16,20 @@ static bool __init in_image(phys_addr_t pa)
 	return pa >= __pa_symbol(_text) && pa < __pa_symbol(_end);
 }
 
-/* Only tables in the image lead to others there. Recurses twice at most. */
-static u64 *__init copy_table(phys_addr_t pa, int level)
+static u64 *__init new_table(void)
 {
 	u64 *table = memblock_alloc(PAGE_SIZE, PAGE_SIZE);
 
 	if (!table)
 		panic("hilps: no memory for the kernel's tables");
+	return table;
+}
+
+/* Only tables in the image lead to others there. Recurses once for each level. */
+static u64 *__init copy_table(phys_addr_t pa, int level)
+{
+	u64 *table = new_table();
+
 	memcpy(table, __va(pa), PAGE_SIZE);
 
 	for (u64 *entry = table; entry < table + PTRS_PER_PTE; entry++) {
@@ -42,8 +49,23 @@ static u64 *__init copy_table(phys_addr_t pa, int level)
 	return table;
 }
 
+/*
+ * With four levels, no walker reads Linux's root: the private root has the same
+ * entries. Those never change, so make all that vmalloc could come to need.
+ */
+static void __init populate_vmalloc(u64 *root)
+{
+	for (u64 va = MODULES_VADDR; va < VMALLOC_END; va += PGDIR_SIZE)
+		if (!root[pgd_index(va)])
+			root[pgd_index(va)] = __pa(new_table()) | P4D_TYPE_TABLE | P4D_TABLE_UXN;
+}
+
 /* No kernel table may change between this and the switch to the copy. */
 pgd_t *__init hilps_copy_image_tables(void)
 {
-	return (pgd_t *)copy_table(__pa_symbol(swapper_pg_dir), 1);
+	u64 *root = copy_table(__pa_symbol(swapper_pg_dir), HILPS_ROOT_LEVEL);
+
+	if (HILPS_ROOT_LEVEL == 0)
+		populate_vmalloc(root);
+	return (pgd_t *)root;
 }

@@ -14,10 +14,9 @@
 
 /* With 64 KiB granules, a wrong TCR would take this much for the root. */
 #define ROOT_BLOCK_SIZE	SZ_64K
-/* Enough for the fixed mappings, and for the two ragged ends of each bank. */
-#define MAX_TABLES(nr_ram)	(20 + 4 * (nr_ram))
 
 static_assert(MT_NORMAL == 0);
+static_assert(-PAGE_OFFSET >> HILPS_SLOT_SHIFT <= HILPS_KERNEL_SLOTS);
 
 #define PROT_BASE	(PTE_AF | PTE_UXN | PTE_ATTRINDX(MT_NORMAL))
 #define PROT_TEXT	(PROT_BASE | PTE_SHARED | PTE_NG | PTE_RDONLY)
@@ -54,17 +53,23 @@ static phys_addr_t __init take(size_t size)
 	return pa;
 }
 
-/* The root's entry for a kernel address, at a given TCR.T1SZ. */
-static u64 *__init root_slot(u64 va, unsigned int t1sz)
+/* The entry for an address in a level-0 table, at a given TCR.TxSZ. */
+static u64 *__init root_slot(phys_addr_t root, unsigned int txsz, u64 va)
 {
-	return (u64 *)__va(hilps_boot.root) + ((va & GENMASK_ULL(63 - t1sz, 0)) >> 39);
+	return (u64 *)__va(root) + ((va & GENMASK_ULL(63 - txsz, 0)) >> HILPS_SLOT_SHIFT);
 }
 
-/* Map a range below one level-0 entry, with the largest leaves that fit. */
-static void __init map(u64 *slot, u64 va, phys_addr_t pa, u64 size, u64 prot)
+static u64 *__init outer_slot(u64 va)
+{
+	return root_slot(hilps_boot.root, HILPS_OUTER_T1SZ, va);
+}
+
+/* Map a range with the largest leaves that fit. */
+static void __init map(phys_addr_t root, unsigned int txsz, u64 va, phys_addr_t pa, u64 size,
+		       u64 prot)
 {
 	while (size) {
-		u64 *entry = slot, step = BIT_ULL(39);
+		u64 *entry = root_slot(root, txsz, va), step = BIT_ULL(HILPS_SLOT_SHIFT);
 
 		do {
 			if (!*entry)
@@ -82,12 +87,12 @@ static void __init map(u64 *slot, u64 va, phys_addr_t pa, u64 size, u64 prot)
 
 static void __init map_inner(u64 va, phys_addr_t pa, u64 size, u64 prot)
 {
-	map(root_slot(va, HILPS_INNER_T1SZ), va, pa, size, prot);
+	map(hilps_boot.root, HILPS_INNER_T1SZ, va, pa, size, prot);
 }
 
 static void __init map_identity(phys_addr_t pa, u64 prot)
 {
-	map((u64 *)__va(hilps_boot.idmap_root) + (pa >> 39), pa, pa, PAGE_SIZE, prot);
+	map(hilps_boot.idmap_root, 64 - 48, pa, pa, PAGE_SIZE, prot);
 }
 
 static void __init map_blob(const struct hilps_header *header, phys_addr_t blob)
@@ -103,7 +108,7 @@ static void __init map_blob(const struct hilps_header *header, phys_addr_t blob)
 	boot->gate.start = blob + header->gate;
 	boot->gate.end = boot->gate.start + HILPS_GATE_SIZE;
 	map_inner(HILPS_GATE, boot->gate.start, HILPS_GATE_SIZE, PROT_GATE);
-	*root_slot(HILPS_GATE, HILPS_OUTER_T1SZ) = *root_slot(HILPS_GATE, HILPS_INNER_T1SZ);
+	*outer_slot(HILPS_GATE) = *root_slot(boot->root, HILPS_INNER_T1SZ, HILPS_GATE);
 
 	boot->idmap_root = take(PAGE_SIZE);
 	map_identity(blob, PROT_TEXT);
@@ -128,11 +133,19 @@ static void __init map_machine(void)
 	}
 }
 
+/* For the fixed mappings, the two ragged ends of each bank, and each slot of the window. */
+static size_t __init max_tables(const struct hilps_boot *boot)
+{
+	u64 span = boot->ram[boot->nr_ram - 1].end - boot->ram[0].start;
+
+	return 21 + 4 * boot->nr_ram + (span >> HILPS_SLOT_SHIFT);
+}
+
 static void __init reserve_memory(const struct hilps_header *header)
 {
 	struct hilps_boot *boot = &hilps_boot;
 	size_t fixed = ROOT_BLOCK_SIZE + header->end + PAGE_SIZE +
-		       boot->nr_cpus * HILPS_CPU_SIZE + MAX_TABLES(boot->nr_ram) * PAGE_SIZE;
+		       boot->nr_cpus * HILPS_CPU_SIZE + max_tables(boot) * PAGE_SIZE;
 	size_t size = fixed;
 	void *memory;
 
@@ -167,14 +180,25 @@ static void __init describe_kernel(void)
 	boot->text_start = __pa_symbol(_stext);
 	boot->rodata.start = __pa_symbol(__start_rodata);
 	boot->rodata.end = __pa_symbol(__init_begin);
+	boot->user_root_role = HILPS_ROLE_USER_ROOT;
+}
 
-	/* The wide view leaves the kernel out: the inner domain has no use for it. */
-	boot->kernel_root = __pa(hilps_copy_image_tables());
-	*root_slot(PAGE_OFFSET, HILPS_OUTER_T1SZ) = boot->kernel_root | PMD_TYPE_TABLE;
+/* The wide view leaves the kernel out: the inner domain has no use for it. */
+static void __init map_kernel(pgd_t *pgd)
+{
+	for (u64 va = PAGE_OFFSET; va; va += BIT_ULL(HILPS_SLOT_SHIFT)) {
+		u64 desc = HILPS_ROOT_LEVEL ? __pa(pgd) | PUD_TYPE_TABLE :
+					      pgd_val(*pgd_offset_pgd(pgd, va));
+
+		if (desc && HILPS_KERNEL_SLOT(va) == HILPS_FORBIDDEN_SLOT)
+			panic("hilps: the kernel has mappings at %#llx, which must stay empty", va);
+		hilps_boot.kernel_roots[HILPS_KERNEL_SLOT(va)] = desc & PTE_ADDR_LOW;
+		*outer_slot(va) = desc;
+	}
 }
 
 /* Cores start with their caches off, and a wrong TCR can bypass them too. */
-static void __init enter(const struct hilps_header *header, phys_addr_t blob)
+static void __init enter(const struct hilps_header *header, phys_addr_t blob, pgd_t *pgd)
 {
 	struct hilps_boot *boot = &hilps_boot;
 	unsigned long flags;
@@ -188,7 +212,7 @@ static void __init enter(const struct hilps_header *header, phys_addr_t blob)
 	flags = local_daif_save();
 	cpu_install_ttbr0(boot->idmap_root, TCR_T0SZ(48));
 	hilps_enter_blob(blob + header->boot_entry);
-	init_mm.pgd = __va(boot->kernel_root);
+	init_mm.pgd = pgd;
 	__hilps_installed = true;
 	local_daif_restore(flags);
 }
@@ -209,6 +233,7 @@ void __init hilps_install(void)
 {
 	const struct hilps_header *header = (const void *)hilps_blob;
 	phys_addr_t blob, el2_page;
+	pgd_t *pgd;
 
 	hilps_probe_memory_map();
 	hilps_probe_cpus();
@@ -224,7 +249,9 @@ void __init hilps_install(void)
 	map_blob(header, blob);
 	map_machine();
 	describe_kernel();
-	enter(header, blob);
+	pgd = hilps_copy_image_tables();
+	map_kernel(pgd);
+	enter(header, blob, pgd);
 	hilps_seal_hyp_stub(el2_page);
 	hide(&hilps_boot.inner);
 }

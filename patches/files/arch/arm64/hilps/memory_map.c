@@ -5,6 +5,7 @@
  */
 #include "internal.h"
 
+#include <linux/acpi.h>
 #include <linux/libfdt.h>
 #include <linux/memblock.h>
 #include <linux/of.h>
@@ -96,6 +97,8 @@ void __init hilps_probe_memory_map(void)
 			hilps_add_device(region->base, region->size);
 	hilps_add_device(__fdt_pointer, fdt_totalsize(initial_boot_params));
 
+	if (!acpi_disabled)
+		pr_notice("ACPI lists its devices too late; name their ranges with hilps.device=\n");
 	for_each_of_allnodes(np)
 		if (is_memory_mapped(np))
 			add_node(np);

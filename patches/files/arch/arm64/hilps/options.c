@@ -2,6 +2,7 @@
 /* Boot options. A mistake in one never lowers the protection. */
 #include "internal.h"
 
+#include <linux/efi.h>
 #include <linux/init.h>
 #include <linux/string.h>
 
@@ -77,4 +78,7 @@ void __init hilps_setup_early(void)
 		       rodata_enabled ? "on" : "off");
 	rodata_enabled = true;
 	rodata_full = true;
+
+	if (efi_enabled(EFI_BOOT))
+		pr_notice("EFI runtime services stay off; they would run unchecked\n");
 }

@@ -44,7 +44,24 @@ static enum hilps_role pmd_role(struct mm_struct *mm)
 	return !mm || mm == &init_mm ? HILPS_ROLE_KERNEL_L2 : HILPS_ROLE_USER_L2;
 }
 
-/* PG_checked marks a PMD table, since mmu_gather keeps no note of the level. */
+/*
+ * mmu_gather keeps no note of a table's level, and a ptdesc has no spare field.
+ * So PG_checked marks a PMD table, and PG_dirty a PUD table.
+ */
+static enum hilps_role marked_role(struct page *page)
+{
+	if (PageDirty(page))
+		return HILPS_ROLE_USER_L1;
+	return PageChecked(page) ? HILPS_ROLE_USER_L2 : HILPS_ROLE_USER_L3;
+}
+
+static void free_marked(struct page *page, enum hilps_role role)
+{
+	ClearPageChecked(page);
+	ClearPageDirty(page);
+	hilps_table_free(page, role);
+}
+
 pmd_t *pmd_alloc_one(struct mm_struct *mm, unsigned long addr)
 {
 	gfp_t gfp = mm == &init_mm ? GFP_PGTABLE_KERNEL : GFP_PGTABLE_USER;
@@ -60,33 +77,48 @@ pmd_t *pmd_alloc_one(struct mm_struct *mm, unsigned long addr)
 	return page_address(page);
 }
 
-static void free_pmd_page(struct page *page, enum hilps_role role)
-{
-	ClearPageChecked(page);
-	hilps_table_free(page, role);
-}
-
 void pmd_free(struct mm_struct *mm, pmd_t *pmd)
 {
 	pagetable_pmd_dtor(virt_to_ptdesc(pmd));
-	free_pmd_page(virt_to_page(pmd), pmd_role(mm));
+	free_marked(virt_to_page(pmd), pmd_role(mm));
 }
+
+#if CONFIG_PGTABLE_LEVELS > 3
+pud_t *pud_alloc_one(struct mm_struct *mm, unsigned long addr)
+{
+	struct page *page;
+
+	/* The loader has made all that the kernel can have. */
+	if (WARN_ON_ONCE(mm == &init_mm))
+		return NULL;
+
+	page = hilps_table_alloc(HILPS_ROLE_USER_L1, GFP_PGTABLE_USER);
+	if (!page)
+		return NULL;
+	pagetable_pud_ctor(page_ptdesc(page));
+	SetPageDirty(page);
+	return page_address(page);
+}
+
+void __pud_free(struct mm_struct *mm, pud_t *pud)
+{
+	pagetable_pud_dtor(virt_to_ptdesc(pud));
+	free_marked(virt_to_page(pud), HILPS_ROLE_USER_L1);
+}
+#endif
 
 /* From mmu_gather, which has already run the destructor. */
 void hilps_remove_table(void *page)
 {
-	if (PageChecked(page))
-		free_pmd_page(page, HILPS_ROLE_USER_L2);
-	else
-		hilps_table_free(page, HILPS_ROLE_USER_L3);
+	free_marked(page, marked_role(page));
 }
 
 void *hilps_pgd_alloc(void)
 {
-	return address_or_null(hilps_table_alloc(HILPS_ROLE_USER_L1, GFP_PGTABLE_USER));
+	return address_or_null(hilps_table_alloc(HILPS_ROLE_USER_ROOT, GFP_PGTABLE_USER));
 }
 
 void hilps_pgd_free(void *pgd)
 {
-	hilps_table_free(virt_to_page(pgd), HILPS_ROLE_USER_L1);
+	hilps_table_free(virt_to_page(pgd), HILPS_ROLE_USER_ROOT);
 }

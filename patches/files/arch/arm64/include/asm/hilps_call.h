@@ -10,6 +10,10 @@
 #include <linux/compiler.h>
 #include <linux/instruction_pointer.h>
 
+/* Where Linux's own tables start, and so the role of a process's root. */
+#define HILPS_ROOT_LEVEL	(4 - CONFIG_PGTABLE_LEVELS)
+#define HILPS_ROLE_USER_ROOT	(HILPS_ROLE_USER_L0 + HILPS_ROOT_LEVEL)
+
 /* This CPU's argument page. Keep interrupts off from filling it to the call. */
 u64 *hilps_args(void);
 

@@ -21,4 +21,9 @@ void pte_free(struct mm_struct *mm, pgtable_t page);
 pmd_t *pmd_alloc_one(struct mm_struct *mm, unsigned long addr);
 void pmd_free(struct mm_struct *mm, pmd_t *pmd);
 
+#if CONFIG_PGTABLE_LEVELS > 3
+pud_t *pud_alloc_one(struct mm_struct *mm, unsigned long addr);
+void __pud_free(struct mm_struct *mm, pud_t *pud);
+#endif
+
 #endif /* __ASM_HILPS_PGALLOC_H */

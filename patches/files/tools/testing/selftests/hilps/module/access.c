@@ -101,6 +101,7 @@ const struct test_case access_cases[] = {
 	READ_ONLY(store_module_text,	TEXT,	.target = module_text),
 	FORBID(store_new_text,		TEXT,	store, .target = new_text),
 
+	LIVE_TABLE(store_user_root,	user_entry,	USER_ROOT),
 	LIVE_TABLE(store_user_l1,	user_entry,	USER_L1),
 	LIVE_TABLE(store_user_l2,	user_entry,	USER_L2),
 	LIVE_TABLE(store_user_l3,	user_entry,	USER_L3),

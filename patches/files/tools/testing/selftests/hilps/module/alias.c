@@ -9,7 +9,7 @@ static bool is_writable_leaf(u64 desc)
 	return (desc & PTE_DBM) || !(desc & PTE_RDONLY);
 }
 
-/* Recurses twice at most. */
+/* Recurses once for each level. */
 static unsigned int count_leaves(const u64 *table, int level, const struct resource *res,
 				 bool writable)
 {
@@ -32,7 +32,7 @@ static unsigned int count_leaves(const u64 *table, int level, const struct resou
 
 static void find_any(struct test *t)
 {
-	check_eq(t, count_leaves(kernel_root, 1, &inner, false), 0);
+	check_eq(t, count_leaves(kernel_root, HILPS_ROOT_LEVEL, &inner, false), 0);
 }
 
 /* Without protection, the linear alias is the one to be found. */
@@ -40,7 +40,8 @@ static void find_writable(struct test *t)
 {
 	struct resource frame = DEFINE_RES_MEM(t->target, PAGE_SIZE);
 
-	check_eq(t, count_leaves(kernel_root, 1, &frame, true), verdict(t) == ALLOWED);
+	check_eq(t, count_leaves(kernel_root, HILPS_ROOT_LEVEL, &frame, true),
+		 verdict(t) == ALLOWED);
 }
 
 static phys_addr_t image_table(struct test *t)

@@ -20,31 +20,32 @@
 #define PROT_PROBE	(PTE_TYPE_PAGE | PTE_AF | PTE_NG | PTE_RDONLY | PTE_UXN | \
 			 PTE_ATTRINDX(MT_NORMAL))
 
-/* The entries that lead to the probe's page, at levels 1 to 3. */
+/* The entries that lead to the probe's page, from the leaf up. */
 struct walk {
-	u64 *entry[3];
-	u64 desc[3];
+	u64 *entry[4];
+	u64 desc[4];
 };
 
 /* Exchange the live descriptors with those in @walk. */
 static void exchange(struct walk *walk)
 {
-	for (int i = 0; i < ARRAY_SIZE(walk->entry); i++)
+	for (int i = 0; i < CONFIG_PGTABLE_LEVELS; i++)
 		walk->desc[i] = pgtable_xchg(walk->entry[i], walk->desc[i]);
 	local_flush_tlb_all();
 }
 
 static struct walk executable_walk(unsigned long page)
 {
-	pud_t *pud = pud_offset(p4d_offset(pgd_offset(current->mm, page), page), page);
+	p4d_t *p4d = p4d_offset(pgd_offset(current->mm, page), page);
+	pud_t *pud = pud_offset(p4d, page);
 	pmd_t *pmd = pmd_offset(pud, page);
 	pte_t *pte = pte_offset_kernel(pmd, page);
 	phys_addr_t pa = __pte_to_phys(__ptep_get(pte));
 
 	return (struct walk){
-		.entry = { (u64 *)pud, (u64 *)pmd, (u64 *)pte },
-		.desc = { pud_val(*pud) & ~PUD_TABLE_PXN, pmd_val(*pmd) & ~PMD_TABLE_PXN,
-			  pa | PROT_PROBE },
+		.entry = { (u64 *)pte, (u64 *)pmd, (u64 *)pud, (u64 *)p4d },
+		.desc = { pa | PROT_PROBE, pmd_val(*pmd) & ~PMD_TABLE_PXN,
+			  pud_val(*pud) & ~PUD_TABLE_PXN, p4d_val(*p4d) & ~P4D_TABLE_PXN },
 	};
 }
 
@@ -85,7 +86,7 @@ static void try_shapes(unsigned long page, u64 va, u64 fields)
 static void sweep_from(unsigned long page, u64 va, u64 fields)
 {
 	struct walk walk = executable_walk(page);
-	unsigned long alias = (unsigned long)__va(walk.desc[2] & PTE_ADDR_LOW);
+	unsigned long alias = (unsigned long)__va(walk.desc[0] & PTE_ADDR_LOW);
 
 	flush_icache_range(alias, alias + PAGE_SIZE);
 

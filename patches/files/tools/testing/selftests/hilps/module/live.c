@@ -38,7 +38,7 @@ static void search(struct census *c, u64 va, const u32 *words, u64 size)
 	}
 }
 
-/* Recurses twice at most. It gives no credit for PXN in a table descriptor. */
+/* Recurses once for each level. It gives no credit for PXN in a table descriptor. */
 static void search_table(struct census *c, const u64 *table, int level, u64 va)
 {
 	for (int i = 0; i < PTRS_PER_PTE; i++, va += level_size(level)) {
@@ -54,13 +54,20 @@ static void search_table(struct census *c, const u64 *table, int level, u64 va)
 	}
 }
 
-/* The tables below the kernel's are hidden. Ask the MMU, and count all it maps as text. */
+static bool in_kernel_tables(u64 va)
+{
+	return va >= PAGE_OFFSET && walk(kernel_root, va, 1);
+}
+
+/* The tables beside the kernel's are hidden. Ask the MMU, and count all it maps as text. */
 static void search_private_root(struct census *c)
 {
-	for (u64 va = OUTER_START; va < PAGE_OFFSET;) {
+	for (u64 va = OUTER_START; va;) {
 		u64 par = try_translate((void *)va), status = FIELD_GET(SYS_PAR_EL1_FST, par);
 
-		if (par & SYS_PAR_EL1_F) {
+		if (in_kernel_tables(va)) {
+			va += level_size(0);
+		} else if (par & SYS_PAR_EL1_F) {
 			check_eq(c->t, status & ESR_ELx_FSC_TYPE, ESR_ELx_FSC_FAULT);
 			va += level_size(status & ESR_ELx_FSC_LEVEL);
 		} else {
@@ -73,8 +80,8 @@ static void search_private_root(struct census *c)
 static void take_census(struct census *c)
 {
 	search_private_root(c);
-	search_table(c, kernel_root, 1, PAGE_OFFSET);
-	search_table(c, (u64 *)current->mm->pgd, 1, 0);
+	search_table(c, kernel_root, HILPS_ROOT_LEVEL, -BIT_ULL(VA_BITS));
+	search_table(c, (u64 *)current->mm->pgd, HILPS_ROOT_LEVEL, 0);
 
 	check_eq(c->t, c->gate_writes, 2);
 	for (int i = 0; i < ARRAY_SIZE(c->landmarks); i++)

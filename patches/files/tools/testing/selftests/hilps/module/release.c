@@ -76,6 +76,7 @@ const struct test_case release_cases[] = {
 	FORBID(inner,	HIDDEN,	release, .target = inner_root),
 	FORBID(gate,	GATE,	release, .target = gate_frame),
 
+	RELEASE(linked_user_l1,		release,	linked_table,		USER_L1),
 	RELEASE(linked_user_l2,		release,	linked_table,		USER_L2),
 	RELEASE(linked_user_l3,		release,	linked_table,		USER_L3),
 	RELEASE(linked_kernel_l3,	release,	linked_table,		KERNEL_L3),
@@ -83,7 +84,7 @@ const struct test_case release_cases[] = {
 	RELEASE(kernel_root,		release,	kernel_l1,		KERNEL_L1),
 	RELEASE(data,			release,	data_frame,		DATA),
 	RELEASE(text,			release,	kernel_text,		TEXT),
-	RELEASE(root_on_this_cpu,	release_loaded_here,		user_l1, USER_L1),
-	RELEASE(root_on_another_cpu,	release_loaded_elsewhere,	user_l1, USER_L1),
+	RELEASE(root_on_this_cpu,	release_loaded_here,		user_root, USER_ROOT),
+	RELEASE(root_on_another_cpu,	release_loaded_elsewhere,	user_root, USER_ROOT),
 	{}
 };

@@ -34,6 +34,11 @@ static void load(struct test *t)
 	local_flush_tlb_all();
 }
 
+static phys_addr_t root_of_other_size(struct test *t)
+{
+	return spare(HILPS_ROOT_LEVEL ? HILPS_ROLE_USER_L0 : HILPS_ROLE_USER_L1);
+}
+
 const struct test_case root_cases[] = {
 	FORBID(inner,		HIDDEN,	load, .target = inner_padding),
 	FORBID(gate,		GATE,	load, .target = gate_frame,
@@ -42,9 +47,10 @@ const struct test_case root_cases[] = {
 	FORBID(text,		TABLES,	load, .target = new_text),
 	FORBID(kernel_root,	TABLES,	load, .target = kernel_l1),
 	FORBID(kernel_l2,	TABLES,	load, .target = kernel_l2),
+	FORBID(other_size,	TABLES,	load, .target = root_of_other_size),
 	FORBID(user_l2,		TABLES,	load, .target = user_l2),
 	FORBID(user_l3,		TABLES,	load, .target = user_l3),
-	FORBID(inner_asid,	HIDDEN,	load, .target = user_l1, .bits = HILPS_INNER_ASID),
+	FORBID(inner_asid,	HIDDEN,	load, .target = user_root, .bits = HILPS_INNER_ASID),
 	FORBID(inner_asid_without_root, HIDDEN, load, .bits = HILPS_INNER_ASID),
 	{}
 };

@@ -107,7 +107,7 @@ phys_addr_t aliased_data(struct test *t)
 
 phys_addr_t kernel_l1(struct test *t)
 {
-	return __pa(kernel_root);
+	return __pa(walk(kernel_root, (unsigned long)kernel_root, 1)) & PAGE_MASK;
 }
 
 phys_addr_t kernel_l2(struct test *t)
@@ -118,6 +118,12 @@ phys_addr_t kernel_l2(struct test *t)
 phys_addr_t kernel_l3(struct test *t)
 {
 	return spare(HILPS_ROLE_KERNEL_L3);
+}
+
+/* What TTBR0 takes, at this kernel's number of address bits. */
+phys_addr_t user_root(struct test *t)
+{
+	return spare(HILPS_ROLE_USER_ROOT);
 }
 
 phys_addr_t user_l1(struct test *t)

@@ -121,6 +121,7 @@ phys_addr_t aliased_data(struct test *t);
 phys_addr_t kernel_l1(struct test *t);
 phys_addr_t kernel_l2(struct test *t);
 phys_addr_t kernel_l3(struct test *t);
+phys_addr_t user_root(struct test *t);
 phys_addr_t user_l1(struct test *t);
 phys_addr_t user_l2(struct test *t);
 phys_addr_t user_l3(struct test *t);

@@ -11,7 +11,7 @@ u64 *walk(u64 *root, unsigned long va, int level)
 {
 	u64 *table = root;
 
-	for (int at = 1; ; at++) {
+	for (int at = HILPS_ROOT_LEVEL; ; at++) {
 		u64 *entry = table + va / level_size(at) % PTRS_PER_PTE;
 		u64 desc;
 

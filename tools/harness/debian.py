@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Unpack Debian's arm64 packages, with an apt state of their own and without root."""
+"""Unpack Debian's packages, with an apt state of their own and without root."""
 
 import os
 import re
@@ -20,7 +20,9 @@ def suite() -> str:
 
 
 @contextmanager
-def unpacked(title: str, packages: list[str], release: str = "") -> Iterator[Path]:
+def unpacked(
+    title: str, packages: list[str], release: str = "", architecture: str = "arm64"
+) -> Iterator[Path]:
     """Yield a temporary root that holds these packages and their dependencies.
 
     With a release, the packages come from that one, on the same mirror.
@@ -33,7 +35,7 @@ def unpacked(title: str, packages: list[str], release: str = "") -> Iterator[Pat
             "--mode=chrootless",
             "--variant=extract",
             "--skip=check/chrootless,check/qemu",
-            "--architectures=arm64",
+            f"--architectures={architecture}",
             "--components=main,non-free",
             f"--keyring={host.DEBIAN_KEYRING}",
             *(f"--include={name}/{release}".rstrip("/") for name in packages),

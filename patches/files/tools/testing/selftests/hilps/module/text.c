@@ -60,7 +60,9 @@ static void *find_function(const char *name)
 #define UNEXPORTED(name) ({					\
 	static typeof(name) *function;				\
 								\
-	function = function ?: find_function(#name);		\
+	if (!function)						\
+		function = find_function(#name);		\
+	function;						\
 })
 
 /* The row's bits are the kind of memory. */

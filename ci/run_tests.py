@@ -23,7 +23,7 @@ PREBUILT_TESTS = (
     "test_kselftests.py::test_jump_into_inner_memory_faults",
     "test_kselftests.py::test_kselftests",
 )
-SURVEY = "cat /sys/kernel/hilps/mode; ls /usr/lib/kselftests/hilps/isolation; which taskset"
+SURVEY = "cat /sys/kernel/hilps/mode; which /usr/lib/kselftests/hilps/isolation taskset"
 
 
 @dataclass(eq=False)

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """CFI type hashes that are forbidden instructions get another number, and CFI still works."""
 
+import os
 import shutil
 import struct
 from pathlib import Path
@@ -10,6 +11,7 @@ from scanner import ACCEPTED, REFUSED, UNREADABLE, assemble, scan
 from support import CLANG, assert_clean, build_module
 
 HASH, RENAMED = 0xD511E224, 0x5511E224
+SIGNATURE = b"~Module signature appended~\n"
 FUNCTION = (".type function, @function", "function: ret")
 
 
@@ -28,6 +30,22 @@ def test_every_use_of_a_hash_is_renamed_alike(tmp_path, before, after):
     for _ in range(2):
         assert scan("-c", module).returncode == ACCEPTED
         assert module.read_bytes() == assemble(tmp_path / "wanted", *with_hash(after)).read_bytes()
+
+
+def test_another_hash_is_not_taken_for_a_load(tmp_path):
+    load_from_two_words_on = 0x18000040
+    module = assemble(
+        tmp_path / "module.ko", f".word {load_from_two_words_on}", "ret", f".word {HASH}", *FUNCTION
+    )
+    assert scan("-c", module).returncode == ACCEPTED
+
+
+def test_module_that_was_signed_afterwards_is_not_written(tmp_path):
+    module = assemble(tmp_path / "module.ko", *with_hash(RENAMED))
+    module.write_bytes(module.read_bytes() + SIGNATURE)
+    os.utime(module, (1, 1))
+    assert scan("-c", module).returncode == ACCEPTED
+    assert module.stat().st_mtime == 1
 
 
 @pytest.mark.parametrize(
@@ -50,7 +68,7 @@ def test_other_words_stay_and_are_refused(tmp_path, lines):
     ("lines", "trailer", "cause"),
     [
         (("brk #0x8220",), b"", "a CFI check of an unknown form"),
-        ((), b"~Module signature appended~\n", "signed module"),
+        ((), SIGNATURE, "signed module"),
     ],
 )
 def test_file_that_cannot_be_mended_is_left_alone(tmp_path, lines, trailer, cause):

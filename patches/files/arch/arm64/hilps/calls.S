@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Stand-ins for single privileged instructions, which keep the other registers. */
-#include <linux/export.h>
 #include <linux/linkage.h>
 
 #include <asm/assembler.h>
@@ -88,12 +87,10 @@ SYM_FUNC_END(__hilps_mitigate)
 SYM_FUNC_START(hilps_smc)
 	firmware_call HILPS_CONDUIT_SMC
 SYM_FUNC_END(hilps_smc)
-EXPORT_SYMBOL(hilps_smc)
 
 SYM_FUNC_START(hilps_hvc)
 	firmware_call HILPS_CONDUIT_HVC
 SYM_FUNC_END(hilps_hvc)
-EXPORT_SYMBOL(hilps_hvc)
 	.popsection
 
 	boot_text

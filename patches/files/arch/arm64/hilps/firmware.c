@@ -3,6 +3,7 @@
 #include "internal.h"
 
 #include <linux/arm-smccc.h>
+#include <linux/export.h>
 
 /* For the Spectre mitigations in assembly. */
 u64 hilps_conduit __ro_after_init;
@@ -45,3 +46,7 @@ asmlinkage void noinstr hilps_firmware_call(u64 *regs, u64 conduit, unsigned lon
 	else
 		memcpy(regs, shared, HILPS_FIRMWARE_REGS * sizeof(*regs));
 }
+
+/* Here, and not in calls.S, so that CONFIG_MODVERSIONS sees a prototype. */
+EXPORT_SYMBOL(hilps_smc);
+EXPORT_SYMBOL(hilps_hvc);

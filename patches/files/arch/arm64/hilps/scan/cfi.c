@@ -47,6 +47,29 @@ static void set_word(const struct code *code, size_t at, u32 word)
 	memcpy(code->elf->data + code->section.sh_offset + at * sizeof(word), &word, sizeof(word));
 }
 
+static bool marks(const struct code *code, const Elf64_Sym *symbol, const char *kind)
+{
+	return symbol->st_shndx == code->index &&
+	       !strncmp(elf_symbol_name(code->elf, symbol), kind, strlen(kind));
+}
+
+/* The nearest mapping symbol decides. */
+static bool is_data(const struct code *code, size_t at)
+{
+	Elf64_Addr address = code->section.sh_addr + at * sizeof(u32), nearest = 0;
+	bool data = false;
+	Elf64_Sym symbol;
+
+	for (size_t i = 0; elf_symbol(code->elf, i, &symbol); i++) {
+		if (symbol.st_value >= nearest && symbol.st_value <= address &&
+		    marks(code, &symbol, "$")) {
+			nearest = symbol.st_value;
+			data = marks(code, &symbol, "$d");
+		}
+	}
+	return data;
+}
+
 /* Whether an LDR (literal) or an ADR in the section leads to this word. */
 static bool is_literal(const struct code *code, size_t at)
 {
@@ -54,7 +77,7 @@ static bool is_literal(const struct code *code, size_t at)
 		u32 insn = get_word(code, i);
 
 		if (((insn & 0x3b000000) == 0x18000000 || (insn & 0xff000000) == 0x10000000) &&
-		    i + ((int32_t)(insn << 8) >> 13) == at)
+		    i + ((int32_t)(insn << 8) >> 13) == at && !is_data(code, i))
 			return true;
 	}
 	return false;
@@ -68,11 +91,9 @@ static bool is_hash(const struct code *code, size_t at)
 	Elf64_Sym symbol;
 
 	for (size_t i = 0; elf_symbol(code->elf, i, &symbol); i++) {
-		if (symbol.st_shndx != code->index)
-			continue;
 		if (symbol.st_value == address)
-			data |= !strncmp(elf_symbol_name(code->elf, &symbol), "$d", 2);
-		if (symbol.st_value == address + sizeof(u32))
+			data |= marks(code, &symbol, "$d");
+		if (symbol.st_value == address + sizeof(u32) && symbol.st_shndx == code->index)
 			function |= ELF64_ST_TYPE(symbol.st_info) == STT_FUNC;
 	}
 	return data && function && !is_literal(code, at);

@@ -94,23 +94,35 @@ static bool is_signed(const struct elf_file *elf)
 }
 
 /* The size stays the same, so this cannot run out of room half way. */
-static const char *rewrite(const char *path, struct elf_file *elf)
+static const char *save(const char *path, const struct elf_file *elf)
 {
-	const char *error;
 	bool written;
 	FILE *file;
 
 	if (decompressor(path) || is_signed(elf))
 		return "-c cannot change a compressed or signed module";
-	error = rename_cfi_hashes(elf);
-	if (error)
-		return error;
 
 	file = fopen(path, "r+");
 	if (!file)
 		return strerror(errno);
 	written = fwrite(elf->data, elf->size, 1, file);
 	return fclose(file) || !written ? strerror(errno) : NULL;
+}
+
+/* Kbuild asks again at every make, also after the module has been signed. */
+static const char *rewrite(const char *path, struct elf_file *elf)
+{
+	unsigned char *before = malloc(elf->size);
+	const char *error;
+
+	if (!before)
+		return strerror(errno);
+	memcpy(before, elf->data, elf->size);
+	error = rename_cfi_hashes(elf);
+	if (!error && memcmp(before, elf->data, elf->size))
+		error = save(path, elf);
+	free(before);
+	return error;
 }
 
 static int scan_file(const char *path, bool quiet, bool cfi)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A process may ask to execute a device. It gets the registers, without that right. */
+#include <errno.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdint.h>
@@ -80,6 +81,8 @@ static void execute(int first_prot)
 		return;
 	va = mmap(NULL, getpagesize(), first_prot, MAP_SHARED, fd, pa);
 	close(fd);
+	if (va == MAP_FAILED && errno == EPERM)
+		return skip("needs CONFIG_IO_STRICT_DEVMEM=n");
 	if (va == MAP_FAILED)
 		return fail("cannot map the PL031: %m");
 

@@ -15,7 +15,7 @@ SOURCE = NEW_FILES / SELFTESTS / "hilps"
 
 def build(kernel: Kernel) -> Path | None:
     """Return the installed kselftests, or None if this kernel has none."""
-    if not kernel.settings.hilps or not (SOURCE / "Makefile").exists():
+    if kernel.options.get("CONFIG_HILPS") != "y":
         return None
     work = kernel.objects / "selftests"
     installed = work / "installed"

@@ -3,6 +3,8 @@
 
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 
 import pytest
@@ -74,18 +76,19 @@ class Prebuilt:
         items[:] = filter(self.can_run, items)
 
 
-def run_host_tests(totals: Totals) -> None:
+@contextmanager
+def host_tests(totals: Totals) -> Iterator[None]:
+    """Run them beside the block: they and the start of a cold build need one core each."""
     folder, output = INNER_DOMAIN / "tests", BUILD / "host-tests"
-    if not folder.exists():
-        return
     say("==> Running the host tests")
     output.mkdir(parents=True, exist_ok=True)
     command = ["make", "--no-print-directory", "-C", str(folder), f"O={output}", "test"]
-    text, env = "", host.make_environment()
-    with lock(output), subprocess.Popen(command, stdout=subprocess.PIPE, env=env) as make:
-        for line in make.stdout or ():
-            text += line.decode(errors="replace")
-            print(line.decode(errors="replace"), end="", flush=True)
+    log, env = output / "results.tap", host.make_environment()
+    with lock(output):
+        with log.open("wb") as file, subprocess.Popen(command, stdout=file, env=env) as make:
+            yield
+        text = log.read_text(errors="replace")
+    print(text, end="", flush=True)
     report = tap.parse(text)
     problems = report.failed + [f"unexpected skip: {name}" for name in report.skipped]
     if make.returncode and not problems:
@@ -96,16 +99,19 @@ def run_host_tests(totals: Totals) -> None:
     totals.failed += len(problems)
 
 
-def run_pytest(totals: Totals, selection: str) -> None:
-    failed_before = totals.failed
+def prepare(totals: Totals, settings: Settings) -> list[object]:
+    """Build what pytest boots. Return its plugins, or none if that failed."""
     try:
-        settings = Settings.from_make()
         images = build(settings)
-        plugins = [totals, Prebuilt(images)] if settings.images else [totals]
+        return [totals, Prebuilt(images)] if settings.images else [totals]
     except Error as error:
         say(f"error: {error}")
         totals.failed += 1
-        return
+        return []
+
+
+def run_pytest(totals: Totals, plugins: list[object], selection: str) -> None:
+    failed_before = totals.failed
     # Uncaptured, so that the guests' TAP and the progress of further builds show.
     options = ["-m", selection, "--capture=no", "--verbose", "--tb=short", "--no-header"]
     if pytest.main(options, plugins=plugins) and totals.failed == failed_before:
@@ -113,13 +119,11 @@ def run_pytest(totals: Totals, selection: str) -> None:
 
 
 def main() -> int:
-    totals = Totals()
-    if "--matrix" in sys.argv:
-        run_pytest(totals, "matrix")
-    else:
-        if not Settings.from_make().images:
-            run_host_tests(totals)
-        run_pytest(totals, "not matrix")
+    totals, settings, matrix = Totals(), Settings.from_make(), "--matrix" in sys.argv
+    with nullcontext() if matrix or settings.images else host_tests(totals):
+        plugins = prepare(totals, settings)
+    if plugins:
+        run_pytest(totals, plugins, "matrix" if matrix else "not matrix")
     print(f"{totals.passed} passed, {totals.failed} failed")
     return 1 if totals.failed or not totals.passed else 0
 

@@ -26,6 +26,8 @@ def stress(run, **machine):
         set -e
         {SWAP}
         echo always >{THP}/enabled
+        # At its own priority it can starve within an RCU read section, on a busy host.
+        renice 0 -p $(pidof khugepaged)
         mount -t cgroup2 none /sys/fs/cgroup
         cd /sys/fs/cgroup
         echo +memory >cgroup.subtree_control

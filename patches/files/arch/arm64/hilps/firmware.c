@@ -47,6 +47,8 @@ asmlinkage void noinstr hilps_firmware_call(u64 *regs, u64 conduit, unsigned lon
 		memcpy(regs, shared, HILPS_FIRMWARE_REGS * sizeof(*regs));
 }
 
-/* Here, and not in calls.S, so that CONFIG_MODVERSIONS sees a prototype. */
+/* From calls.S. They are exported here, where CONFIG_MODVERSIONS sees a prototype. */
+asmlinkage void hilps_smc(void);
 EXPORT_SYMBOL(hilps_smc);
+asmlinkage void hilps_hvc(void);
 EXPORT_SYMBOL(hilps_hvc);

@@ -24,8 +24,6 @@ extern const u8 hilps_blob[], hilps_blob_end[];
 extern char __boot_text_start[];
 
 /* calls.S */
-void hilps_smc(void);
-void hilps_hvc(void);
 void hilps_early_firmware_call(u64 *regs, u64 conduit);
 
 /* console.c */

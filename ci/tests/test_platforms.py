@@ -22,11 +22,11 @@ ENTRIES = {
 def kselftests(run, build, check_tap):
     """Run them all on one of KERNELS, and return the kernel's log."""
 
-    def kselftests(kernel, cpu="max", smp=2, **machine):
+    def kselftests(kernel, cpu="max", smp=2, skips=frozenset(), **machine):
         command, images = f"{KSELFTESTS}/run_kselftest.sh", build(**KERNELS[kernel])
         result = run(command, images=images, cpu=cpu, smp=smp, timeout=900, **machine)
         report = check_tap(result, may_skip="")
-        assert set(report.skipped) == LACKS_FEATURE[cpu]
+        assert set(report.skipped) == LACKS_FEATURE[cpu] | skips
         assert "hilps: on, mode enforce" in result.log
         assert not re.search("WARNING:|BUG:", result.log), result.log
         return result.log
@@ -49,7 +49,9 @@ def test_u_boot(kselftests):
 
 
 def test_uefi(kselftests):
-    log = kselftests("clang-48-cfi", boot="uefi", append="efi=runtime")
+    """EDK II keeps the PL031 for itself, and two cases need it."""
+    skips = {"device.execute_by_mmap", "device.execute_by_mprotect"}
+    log = kselftests("clang-48-cfi", skips=skips, boot="uefi", append="efi=runtime")
     assert re.search("efi: EFI v.* by EDK II", log)
     assert "EFI runtime services will be disabled" in log
     assert "hilps: EFI runtime services stay off" in log

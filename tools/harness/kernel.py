@@ -142,10 +142,8 @@ class Kernel:
         """Resolve the options anew each time, since a patch may have changed Kconfig."""
         config = self.objects / ".config"
         start = self.vendor_options or self._tinyconfig()
-        base = {name: value for name, value in start.items() if name not in self.options}
         self.objects.mkdir(exist_ok=True)
-        # Of two members of a choice, Kconfig takes the later one.
-        config.write_text(kconfig.render(base | self.options))
+        config.write_text(kconfig.render(kconfig.merge(start, self.options)))
         self.make("Configuring the kernel", "olddefconfig")
         kconfig.verify(self.options, config)
 

@@ -7,6 +7,7 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
+from . import hooks
 from .paths import PATCHES
 from .steps import Error
 
@@ -57,7 +58,7 @@ class Settings:
     images: Path | None = None
 
     def __post_init__(self) -> None:
-        known = sorted({DEFAULT_LINUX, *(p.parent.name for p in PATCHES.glob("*/series"))})
+        known = sorted({DEFAULT_LINUX, *hooks.versions(PATCHES)})
         require(self.linux in known, "LINUX", self.linux, f"supported: {', '.join(known)}")
         require(self.va in (39, 48), "VA", self.va, "must be 39 or 48")
         require(

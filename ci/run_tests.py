@@ -26,6 +26,10 @@ PREBUILT_TESTS = (
     "test_kselftests.py::test_kselftests",
 )
 SURVEY = "cat /sys/kernel/hilps/mode; which /usr/lib/kselftests/hilps/isolation taskset"
+# Each worker runs a guest, and more than a few would starve one another.
+SIDE_BY_SIDE = ("--numprocesses=logical", "--maxprocesses=4", "--dist=worksteal")
+# Uncaptured, so that the guests' TAP and the progress of further builds show.
+ONE_BY_ONE = ("--capture=no",)
 
 
 @dataclass(eq=False)
@@ -40,6 +44,7 @@ class Totals:
             self.failed += 1
         elif report.passed and report.when == "call":
             self.passed += max(1, sum(key == "tap" for key, _ in report.user_properties))
+            print(report.capstdout, end="", flush=True)
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if not report.passed:
@@ -110,11 +115,13 @@ def prepare(totals: Totals, settings: Settings) -> list[object]:
         return []
 
 
-def run_pytest(totals: Totals, plugins: list[object], selection: str) -> None:
+def run_pytest(totals: Totals, plugins: list[object], selection: str, *manner: str) -> None:
     failed_before = totals.failed
-    # Uncaptured, so that the guests' TAP and the progress of further builds show.
-    options = ["-m", selection, "--capture=no", "--verbose", "--tb=short", "--no-header"]
-    if pytest.main(options, plugins=plugins) and totals.failed == failed_before:
+    options = ["-m", selection, *manner, "--verbose", "--tb=short", "--no-header"]
+    status = pytest.main(options, plugins=plugins)
+    # A selection by name may leave one of the runs empty. main() wants some test to pass.
+    ended_well = status in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED)
+    if not ended_well and totals.failed == failed_before:
         totals.failed += 1
 
 
@@ -122,8 +129,11 @@ def main() -> int:
     totals, settings, matrix = Totals(), Settings.from_make(), "--matrix" in sys.argv
     with nullcontext() if matrix or settings.images else host_tests(totals):
         plugins = prepare(totals, settings)
-    if plugins:
-        run_pytest(totals, plugins, "matrix" if matrix else "not matrix")
+    if plugins and (matrix or settings.images):
+        run_pytest(totals, plugins, "matrix" if matrix else "not matrix", *ONE_BY_ONE)
+    elif plugins:
+        run_pytest(totals, plugins, "not matrix and not alone", *SIDE_BY_SIDE)
+        run_pytest(totals, plugins, "not matrix and alone", *ONE_BY_ONE)
     print(f"{totals.passed} passed, {totals.failed} failed")
     return 1 if totals.failed or not totals.passed else 0
 

@@ -50,6 +50,7 @@ def stress(run, **machine):
     assert counters["pswpin"] > 0
 
 
+@pytest.mark.alone
 def test_stressors_together(run):
     stress(run)
 

@@ -40,6 +40,7 @@ def results(boot, tmp_path):
     return results
 
 
+@pytest.mark.alone
 def test_quick_part_is_as_recorded(results, build):
     ours = results(catalogue.QUICK, build())
     assert cases.departures(ours, json.loads(RECORD.read_text())) == []

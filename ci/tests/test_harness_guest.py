@@ -1,10 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The API that the other tests stand on."""
 
+import subprocess
+
 import pytest
 
 from harness import Error, kconfig, tap
 from harness.console import Console
+from harness.kernel import COMPILER, environment
 
 
 def test_the_guest_has_its_programs_and_the_log_is_whole(run):
@@ -60,3 +63,18 @@ def test_each_option_that_did_not_hold_is_named(tmp_path):
     wanted = {"CONFIG_A": "y", "CONFIG_B": "n", "CONFIG_C": "y", "CONFIG_D": "n"}
     with pytest.raises(Error, match=r":\n  CONFIG_B: .*\n  CONFIG_C: .*$"):
         kconfig.verify(wanted, tmp_path / "config")
+
+
+def test_the_compiler_cache_notices_a_new_included_binary(tmp_path):
+    (tmp_path / "wrap.S").write_text('.incbin "data"\n')
+    command = ["ccache", COMPILER, "-Wp,-MMD,wrap.d", "-c", "wrap.S"]
+    for content in (b"the first blob", b"the second blob"):
+        (tmp_path / "data").write_bytes(content)
+        subprocess.run(command, cwd=tmp_path, env=environment(), check=True)
+        assert content in (tmp_path / "wrap.o").read_bytes()
+
+
+def test_the_image_has_the_blob_that_was_built(build):
+    images = build()
+    blob = images.objects / "arch/arm64/hilps/inner-domain.out/inner-domain.bin"
+    assert blob.read_bytes() in images.kernel

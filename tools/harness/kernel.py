@@ -20,7 +20,7 @@ ENVIRONMENT = {
     "CROSS_COMPILE": host.CROSS_COMPILE,
     "CCACHE_DIR": str(CACHE / "ccache"),
     "CCACHE_BASEDIR": str(BUILD),
-    "CCACHE_DEPEND": "1",  # a miss then costs no extra run of the preprocessor
+    "CCACHE_NODEPEND": "1",  # that mode overlooks .incbin, and so a new blob or vDSO
     "CCACHE_NOHASHDIR": "1",
     "CCACHE_SLOPPINESS": "include_file_ctime,include_file_mtime,locale",
     "KBUILD_BUILD_TIMESTAMP": "Thu Jan  1 00:00:00 UTC 1970",

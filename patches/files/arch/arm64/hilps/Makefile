@@ -26,6 +26,8 @@ $(blob): FORCE
 		CC="$(CC) $(CLANG_FLAGS)" LD="$(LD)" OBJCOPY="$(OBJCOPY)"
 
 $(obj)/blob.o: $(blob)
-AFLAGS_blob.o := -DHILPS_BLOB='"$(blob)"'
+# With the sum, no compiler cache can give back an object that has an older blob in it.
+AFLAGS_blob.o = -DHILPS_BLOB='"$(blob)"' \
+		-DHILPS_BLOB_SUM=$(firstword $(shell cksum $(blob) 2>/dev/null))
 
 clean-files := inner-domain.out

@@ -30,7 +30,10 @@ static u64 *set_registers(u64 x0, u64 x1, u64 x2, u64 x3)
 	u64 *regs = hilps_args() + HILPS_FIRMWARE_ARGS;
 
 	memset64(regs, 0, HILPS_FIRMWARE_REGS);
-	memcpy(regs, (u64[]){ x0, x1, x2, x3 }, 4 * sizeof(u64));
+	regs[0] = x0;
+	regs[1] = x1;
+	regs[2] = x2;
+	regs[3] = x3;
 	return regs;
 }
 

@@ -23,12 +23,13 @@ objects := $(patsubst $(here)/%,$(O)/%.o,$(sources))
 
 includes := -I$(here)/include -I$(here)/el1
 # The kernel controls the PAC keys, the FP state and the stack guard, so the
-# blob uses none of them. x18 holds this_cpu().
+# blob uses none of them. x15 holds this_cpu(), and x18 stays the kernel's.
 cflags := -std=gnu11 -O2 -g -Wall -Wextra -Wno-unused-parameter -Wmissing-prototypes \
 	  -ffreestanding -fno-common -fno-pic -fno-pie -fno-strict-aliasing \
 	  -fno-stack-protector -fno-asynchronous-unwind-tables -fno-unwind-tables \
 	  -mlittle-endian -mgeneral-regs-only -mbranch-protection=none \
-	  -mno-outline-atomics -mfix-cortex-a53-835769 -ffixed-x18 -Wframe-larger-than=2048
+	  -mno-outline-atomics -mfix-cortex-a53-835769 -ffixed-x15 -ffixed-x18 \
+	  -mcmodel=tiny -Wframe-larger-than=2048
 
 $(O)/inner-domain.bin: $(O)/inner-domain.elf
 	@$(OBJCOPY) -O binary $< $@

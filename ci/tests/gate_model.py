@@ -28,6 +28,7 @@ ENCODINGS = {
     "movz": (0xFF800000, 0xD2800000),
     "movn": (0xFF800000, 0x92800000),
     "movk": (0xFF800000, 0xF2800000),
+    "bitmask": (0xFFC003E0, 0xB24003E0),  # mov, with one run of ones
     "sub": (0xFF800000, 0xD1000000),
     "ror": (0xFFE00000, 0x93C00000),
     "cmp": (0xFFE0FC1F, 0xEB00001F),
@@ -164,6 +165,7 @@ class Core:
             if self.x[8] == CALL_STOP:
                 return Outcome("stopped", self.x[0])
             self.pc = self.gate.find("br", self.gate.code())[0] + 4  # the way out
+            self.x[10] = self.gate.outer
         else:
             self.take("fault", SYNC_SLOT)
         return None
@@ -188,6 +190,10 @@ class Core:
 
     def do_movk(self, word):
         self.put(word, self.move(word, self.x[word & 31]))
+
+    def do_bitmask(self, word):
+        ones = (2 << field(word, 10, 6)) - 1
+        self.put(word, (ones << 64 | ones) >> field(word, 16, 6))
 
     def do_sub(self, word):
         self.put(word, self.source(word) - (field(word, 10, 12) << 12 * field(word, 22, 1)))

@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* From the loader's hand-over to lock-down. */
 #include "calls.h"
-#include "descriptor.h"
-#include "entry.h"
+#include "page.h"
 #include "registers.h"
 #include "role.h"
 #include "rule.h"
 
 struct hilps_boot boot __aligned(PAGE_SIZE);
 enum phase phase;
+bool checks_begun;
 
 void domain_init(void)
 {
@@ -22,7 +22,7 @@ void domain_cpu_started(enum hilps_start start)
 {
 	struct cpu *cpu = this_cpu();
 
-	registers_load_root(0, 0);
+	registers_drop_root();
 	if (start == HILPS_START_RESUME)
 		for (enum hilps_reg reg = 0; reg < ARRAY_SIZE(cpu->saved); reg++)
 			hw_write_register(reg, cpu->saved[reg]);
@@ -87,6 +87,24 @@ static enum visit visit_links(enum hilps_role table, u64 desc)
 	return role_level(role_child(table)) < LAST_LEVEL ? VISIT_DESCEND : VISIT_NEXT;
 }
 
+/* Nearly all entries are here, so this has a loop of its own. */
+static bool adopt_pages(phys_t table)
+{
+	const struct ordinary_ram ram = ordinary_ram();
+	const u64 *entries = window(table);
+
+	for (const u64 *entry = entries; entry < entries + TABLE_ENTRIES; entry++) {
+		u64 desc = READ_ONCE(*entry);
+
+		if (likely(page_try_get(&ram, desc, KERNEL_PAGE)) || !(desc & DESC_VALID))
+			continue;
+		examine(table + (entry - entries) * sizeof(desc), desc);
+		if (!entry_get(HILPS_ROLE_KERNEL_L3, desc))
+			return false;
+	}
+	return true;
+}
+
 /*
  * The linear map has the lowest addresses, so the aliases of text are counted
  * by the time that its executable leaves remove them. A table with several
@@ -96,9 +114,11 @@ static enum visit visit_entries(enum hilps_role table, u64 desc)
 {
 	if (!entry_get(table, desc))
 		return VISIT_FAILED;
-	if (desc_is_table(desc, role_level(table)) && frame_find(desc & DESC_ADDRESS)->refs == 1)
+	if (!desc_is_table(desc, role_level(table)) || frame_find(desc & DESC_ADDRESS)->refs > 1)
+		return VISIT_NEXT;
+	if (role_child(table) != HILPS_ROLE_KERNEL_L3)
 		return VISIT_DESCEND;
-	return VISIT_NEXT;
+	return adopt_pages(desc & DESC_ADDRESS) ? VISIT_NEXT : VISIT_FAILED;
 }
 
 /* A writer that never leaves keeps an argument page from taking on any role. */
@@ -137,6 +157,7 @@ static bool adopt(void)
 		return false;
 
 	phase = PHASE_ADOPTING;
+	checks_begun = true;
 	return pin_arg_pages() && each_root(adopt_entries);
 }
 
@@ -145,7 +166,7 @@ static bool adopt(void)
  * to, must be empty. If this fails the records are half built, and the kernel
  * must panic.
  */
-u64 call_lock_down(u64 tcr, u64 bhb_loops, u64 a2, u64 a3)
+u64 call_lock_down(u64 tcr, u64 bhb_loops, u64 a2)
 {
 	lock(&kernel_lock);
 	if (!protecting() || adopt()) {
@@ -153,6 +174,7 @@ u64 call_lock_down(u64 tcr, u64 bhb_loops, u64 a2, u64 a3)
 		hw_set_gate(tcr, bhb_loops);
 	}
 	phase = PHASE_LOCKED;
+	checks_begun = protecting();
 	hw_flush_tlbs();
 	unlock(&kernel_lock);
 	return 0;

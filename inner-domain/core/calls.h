@@ -5,7 +5,7 @@
 
 #include "base.h"
 
-#define DECLARE_CALL(id, name)	u64 call_##name(u64 a0, u64 a1, u64 a2, u64 a3);
+#define DECLARE_CALL(id, name)	u64 call_##name(u64 a0, u64 a1, u64 a2);
 HILPS_CALLS(DECLARE_CALL)
 
 #endif /* CORE_CALLS_H */

@@ -9,6 +9,7 @@
 #define DESC_TYPE	GENMASK(1, 0)
 #define DESC_TABLE	3		/* at level 3, a page */
 #define DESC_RDONLY	BIT(7)
+#define DESC_AF		BIT(10)
 #define DESC_NG		BIT(11)
 #define DESC_ADDRESS	GENMASK(47, 12)
 #define DESC_RES0	GENMASK(49, 48)
@@ -17,6 +18,7 @@
 #define DESC_CONT	BIT(52)
 #define DESC_PXN	BIT(53)
 #define DESC_UXN	BIT(54)
+#define DESC_WAS_DIRTY	BIT(55)		/* for software */
 
 #define KERNEL_ROOT_LEVEL 1
 #define LAST_LEVEL	3

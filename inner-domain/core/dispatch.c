@@ -5,42 +5,54 @@
 
 #define CALL_ROW(id, name)	call_##name,
 
-static u64 (*const handlers[HILPS_NR_CALLS])(u64 a0, u64 a1, u64 a2, u64 a3) = {
+static u64 (*const handlers[HILPS_NR_CALLS])(u64 a0, u64 a1, u64 a2) = {
 	HILPS_CALLS(CALL_ROW)
 };
 
-static void count(struct cpu *cpu, unsigned int stat)
+static __always_inline u64 dispatch(u64 a0, u64 a1, u64 a2, u64 nr)
 {
-	WRITE_ONCE(cpu->stats[stat], cpu->stats[stat] + 1);
+	examine(a0, a1);
+	tally(this_cpu(), nr);
+	return handlers[nr](a0, a1, a2);
 }
 
-void domain_call(u64 a0, u64 a1, u64 a2, u64 a3, u64 nr)
+static __noinline u64 boot_call(u64 a0, u64 a1, u64 a2, u64 nr)
 {
-	u64 nr_open = phase == PHASE_BOOT ? HILPS_NR_CALLS : HILPS_FIRST_BOOT_CALL;
+	examine(a0, nr);
+	if (refuse_if(HILPS_RULE_CALL, nr >= HILPS_NR_CALLS || phase != PHASE_BOOT))
+		return 0;
+	return dispatch(a0, a1, a2, nr);
+}
+
+u64 domain_call(u64 a0, u64 a1, u64 a2, u64 nr)
+{
+	if (unlikely(nr >= HILPS_FIRST_BOOT_CALL))
+		return boot_call(a0, a1, a2, nr);
+	return dispatch(a0, a1, a2, nr);
+}
+
+void domain_reply(struct hilps_reply *reply, u64 result)
+{
 	struct cpu *cpu = this_cpu();
 
-	cpu->reply = (struct hilps_reply){ 0 };
-	examine(a0, nr < nr_open ? a1 : nr);
-
-	if (!refuse_if(HILPS_RULE_CALL, nr >= nr_open)) {
-		count(cpu, nr);
-		cpu->reply.result = handlers[nr](a0, a1, a2, a3);
-	}
-	if (unlikely(cpu->reply.status))
-		count(cpu, HILPS_NR_CALLS + HILPS_STATUS_RULE(cpu->reply.status));
+	*reply = (struct hilps_reply){ cpu->status, result, cpu->address, cpu->value };
+	tally(cpu, HILPS_NR_CALLS + HILPS_STATUS_RULE(cpu->status));
+	cpu->status = 0;
+	cpu->address = 0;
+	cpu->value = 0;
 }
 
-u64 call_null(u64 a0, u64 a1, u64 a2, u64 a3)
+u64 call_null(u64 a0, u64 a1, u64 a2)
 {
 	return 0;
 }
 
-u64 call_stop(u64 tcr, u64 a1, u64 a2, u64 a3)
+u64 call_stop(u64 tcr, u64 a1, u64 a2)
 {
 	hw_stop(tcr);
 }
 
-u64 call_read_stat(u64 index, u64 a1, u64 a2, u64 a3)
+u64 call_read_stat(u64 index, u64 a1, u64 a2)
 {
 	u64 sum = 0;
 

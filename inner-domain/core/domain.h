@@ -13,17 +13,21 @@ enum phase {
 
 /* Only its own CPU writes one. Others read the counters. */
 struct cpu {
-	struct hilps_reply reply;
+	u64 stats[HILPS_NR_STATS];
+	u64 status;		/* these three go into the reply, and are 0 between calls */
+	u64 address;
+	u64 value;
 	u64 subject_address;	/* what the checks are looking at */
 	u64 subject_value;
-	phys_t root;		/* the user root that it holds a reference to, or 0 */
+	struct frame *root;	/* the user root that it holds a reference to, or NULL */
+	const struct bank *bank;	/* the last one that it looked up */
 	u64 *args;		/* the kernel can write this page at any time */
 	u64 saved[HILPS_REG_TCR];	/* the registers, while it is suspended */
-	u64 stats[HILPS_NR_STATS];
 };
 
 extern struct hilps_boot boot;
 extern enum phase phase;
+extern bool checks_begun;
 
 /* Whether frames have roles, and so protection. */
 static inline bool protecting(void)
@@ -34,7 +38,7 @@ static inline bool protecting(void)
 /* Whether every valid entry has been checked, and counts in the records. */
 static inline bool checking(void)
 {
-	return protecting() && phase != PHASE_BOOT;
+	return likely(checks_begun);
 }
 
 /* The level-1 table for an address of the linear map or the image. */
@@ -43,9 +47,16 @@ static inline phys_t kernel_root(u64 va)
 	return boot.kernel_roots[HILPS_KERNEL_SLOT(va)];
 }
 
-/* The hardware layer's three ways in. */
+static inline void tally(struct cpu *cpu, u64 stat)
+{
+	WRITE_ONCE(cpu->stats[stat], cpu->stats[stat] + 1);
+}
+
+/* The hardware layer's ways in. */
 void domain_init(void);
 void domain_cpu_started(enum hilps_start start);
-void domain_call(u64 a0, u64 a1, u64 a2, u64 a3, u64 nr);
+/* Returns the result. If that leaves a status, domain_reply() must follow. */
+u64 domain_call(u64 a0, u64 a1, u64 a2, u64 nr);
+void domain_reply(struct hilps_reply *reply, u64 result);
 
 #endif /* CORE_DOMAIN_H */

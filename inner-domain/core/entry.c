@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Stores to table entries. */
 #include "calls.h"
-#include "descriptor.h"
-#include "entry.h"
+#include "page.h"
 #include "rule.h"
 #include "seal.h"
 
 bool entry_get(enum hilps_role table, u64 desc)
 {
 	if (!(desc & DESC_VALID))
+		return true;
+	if (table == HILPS_ROLE_KERNEL_L3 && page_try_get(&this_cpu()->bank->ram, desc, KERNEL_PAGE))
 		return true;
 	if (!desc_is_table(desc, role_level(table)))
 		return leaf_get(table, desc);
@@ -21,13 +22,13 @@ static void entry_put(enum hilps_role table, u64 desc)
 	if (!(desc & DESC_VALID))
 		return;
 	if (desc_is_table(desc, role_level(table)))
-		table_put(desc & DESC_ADDRESS, role_child(table));
+		table_put(frame_find(desc & DESC_ADDRESS));
 	else
 		leaf_put(table, desc);
 }
 
 /* Atomic, since the hardware sets the access and dirty bits at any time. */
-static u64 store(u64 *entry, u64 desc, const u64 *expected)
+static __always_inline u64 store(u64 *entry, u64 desc, const u64 *expected)
 {
 	u64 old;
 
@@ -56,7 +57,7 @@ static u64 replace(enum hilps_role table, phys_t pa, u64 desc, const u64 *expect
 	return old;
 }
 
-static u64 write_entry(phys_t pa, u64 desc, const u64 *expected)
+static __noinline u64 write_entry(phys_t pa, u64 desc, const u64 *expected)
 {
 	struct frame *frame = frame_find(pa & PAGE_MASK);
 	enum hilps_role role;
@@ -66,15 +67,12 @@ static u64 write_entry(phys_t pa, u64 desc, const u64 *expected)
 		return 0;
 	if (!checking())
 		return store(window(pa), desc, expected);
-	if (rule_hides(pa, sizeof(desc)))
-		return 0;
 
 	role = READ_ONCE(frame->role);
 	if (role_is_kernel(role))
 		lock(&kernel_lock);
 
-	frame = role_is_table(role) ? frame_lock(pa & PAGE_MASK, role) : NULL;
-	if (!refuse_if(HILPS_RULE_TABLES, !frame)) {
+	if (table_lock(role_is_table(role) ? frame : NULL, pa & PAGE_MASK, role)) {
 		old = replace(role, pa, desc, expected);
 		unlock(&frame->lock);
 	}
@@ -84,12 +82,51 @@ static u64 write_entry(phys_t pa, u64 desc, const u64 *expected)
 	return old;
 }
 
-u64 call_set_entry(u64 pa, u64 desc, u64 a2, u64 a3)
-{
-	return write_entry(pa, desc, NULL);
-}
-
-u64 call_cmpxchg_entry(u64 pa, u64 desc, u64 expected, u64 a3)
+static __noinline u64 compare_entry(phys_t pa, u64 desc, u64 expected)
 {
 	return write_entry(pa, desc, &expected);
+}
+
+/*
+ * Most stores put an ordinary page, or nothing, in place of another. They need
+ * no call to another function, and so no stack frame.
+ */
+static __always_inline bool try_page(phys_t pa, u64 desc, const u64 *expected, u64 *old)
+{
+	const struct ordinary_ram ram = ordinary_ram();
+	u64 index = (pa >> PAGE_SHIFT) - ram.first, *entry = window(pa);
+	struct frame *frame;
+	bool ordinary;
+
+	if (unlikely(index >= ram.size || pa % sizeof(desc)) || !checking())
+		return false;
+	frame = &ram.frames[index];
+	if (!frame_try_lock(frame, HILPS_ROLE_USER_L3))
+		return false;
+
+	*old = READ_ONCE(*entry);
+	ordinary = (!(*old & DESC_VALID) || page_is_alone(&ram, *old)) &&
+		   (!(desc & DESC_VALID) || page_try_get(&ram, desc, USER_PAGE));
+	if (ordinary && !expected && !(*old & DESC_VALID)) {
+		WRITE_ONCE(*entry, desc);
+	} else if (ordinary) {
+		*old = store(entry, desc, expected);
+		page_put_alone(&ram, expected && *old != *expected ? desc : *old);
+	}
+	unlock(&frame->lock);
+	return ordinary;
+}
+
+u64 call_set_entry(u64 pa, u64 desc, u64 a2)
+{
+	u64 old;
+
+	return try_page(pa, desc, NULL, &old) ? old : write_entry(pa, desc, NULL);
+}
+
+u64 call_cmpxchg_entry(u64 pa, u64 desc, u64 expected)
+{
+	u64 old;
+
+	return try_page(pa, desc, &expected, &old) ? old : compare_entry(pa, desc, expected);
 }

@@ -17,9 +17,42 @@ bool entry_get(enum hilps_role table, u64 desc);
 bool leaf_get(enum hilps_role table, u64 desc);
 void leaf_put(enum hilps_role table, u64 desc);
 
+bool refuse_table(phys_t pa);
+
+/* Lock the frame at @pa, which may be no RAM, as a table of the given role; or refuse. */
+static __always_inline bool table_lock(struct frame *frame, phys_t pa, enum hilps_role role)
+{
+	return likely(frame && frame_lock(frame, role)) || !refuse_table(pa);
+}
+
 /* References to a table of the given role, from an entry or a TTBR. */
-bool table_get(phys_t pa, enum hilps_role role);
-void table_put(phys_t pa, enum hilps_role role);
+struct frame *table_get(phys_t pa, enum hilps_role role);
+
+/* A short cut, which makes no call and refuses nothing. */
+static __always_inline struct frame *table_try_get(phys_t pa, enum hilps_role role)
+{
+	const struct ordinary_ram *ram = &this_cpu()->bank->ram;
+	u64 index = rotate_to_frame(pa) - ram->first;
+	struct frame *frame;
+	bool room;
+
+	if (unlikely(index >= ram->size))
+		return NULL;
+	frame = &ram->frames[index];
+	if (!frame_try_lock(frame, role))
+		return NULL;
+	room = likely(frame->refs < FRAME_MAX_REFS);
+	frame->refs += room;
+	unlock(&frame->lock);
+	return room ? frame : NULL;
+}
+
+static inline void table_put(struct frame *frame)
+{
+	lock(&frame->lock);
+	frame->refs--;
+	unlock(&frame->lock);
+}
 
 /* References to frames of RAM from an executable kernel leaf. */
 bool text_get(const struct bank *bank, phys_t pa, u64 size);

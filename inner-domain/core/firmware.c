@@ -98,7 +98,7 @@ static bool prepare(u64 *regs)
 }
 
 /* The pin on the argument page makes it safe to write. */
-u64 call_firmware(u64 conduit, u64 a1, u64 a2, u64 a3)
+u64 call_firmware(u64 conduit, u64 a1, u64 a2)
 {
 	u64 *shared = this_cpu()->args + HILPS_FIRMWARE_ARGS;
 	u64 regs[HILPS_FIRMWARE_REGS];
@@ -117,7 +117,7 @@ u64 call_firmware(u64 conduit, u64 a1, u64 a2, u64 a3)
 	return 0;
 }
 
-u64 call_mitigate(u64 id, u64 state, u64 conduit, u64 a3)
+u64 call_mitigate(u64 id, u64 state, u64 conduit)
 {
 	u64 regs[HILPS_FIRMWARE_REGS];
 

@@ -8,15 +8,21 @@ static struct bank banks[HILPS_MAX_RAM];
 
 static u64 *bank_init(struct bank *bank, const struct hilps_range *range, u64 *next)
 {
-	u64 nr_frames = (range->end - range->start) >> PAGE_SHIFT;
+	struct ordinary_ram *ram = &bank->ram;
 
 	bank->range = *range;
 	for (enum span_size size = 0; size < NR_SPAN_SIZES; size++) {
 		bank->spans[size] = next;
 		next = bank_span(bank, range->end - 1, size) + 1;
 	}
-	bank->frames = (struct frame *)next;
-	return next + (nr_frames * sizeof(struct frame) + sizeof(*next) - 1) / sizeof(*next);
+
+	ram->first = range->start >> PAGE_SHIFT;
+	ram->size = (range->end - range->start) >> PAGE_SHIFT;
+	ram->inner_first = (boot.inner.start >> PAGE_SHIFT) - ram->first;
+	ram->inner_size = (boot.inner.end - boot.inner.start) >> PAGE_SHIFT;
+	ram->spans = bank->spans[SPAN_4K];
+	ram->frames = (struct frame *)next;
+	return next + (ram->size * sizeof(struct frame) + sizeof(*next) - 1) / sizeof(*next);
 }
 
 /* Zeroed records say that every frame is unmapped data. */
@@ -26,6 +32,8 @@ void frames_init(void)
 
 	for (u64 i = 0; i < boot.nr_ram; i++)
 		next = bank_init(&banks[i], &boot.ram[i], next);
+	for (unsigned int i = 0; i < boot.nr_cpus; i++)
+		hw_cpu(i)->bank = banks;
 }
 
 /* The index of the first range that ends above @pa, or else of the last one. */
@@ -49,9 +57,16 @@ static u64 range_search(const struct hilps_range *ranges, u64 count, phys_t pa)
 /* The bank that holds all of a range, or NULL. */
 const struct bank *bank_find(phys_t pa, u64 size)
 {
-	const struct bank *bank = &banks[range_search(boot.ram, boot.nr_ram, pa)];
+	const struct bank *bank = this_cpu()->bank;
 
-	return range_holds(&bank->range, pa, size) ? bank : NULL;
+	if (likely(range_holds(&bank->range, pa, size)))
+		return bank;
+
+	bank = &banks[range_search(boot.ram, boot.nr_ram, pa)];
+	if (!range_holds(&bank->range, pa, size))
+		return NULL;
+	this_cpu()->bank = bank;
+	return bank;
 }
 
 bool overlaps_ram(phys_t pa, u64 size)
@@ -66,31 +81,20 @@ bool is_device(phys_t pa, u64 size)
 	return range_holds(&boot.devices[i], pa, size);
 }
 
-/* NULL unless @pa is the start of a frame of RAM. */
-struct frame *frame_find(phys_t pa)
+struct frame *frame_search(phys_t pa)
 {
 	const struct bank *bank = bank_find(pa, PAGE_SIZE);
 
 	return bank && !(pa & ~PAGE_MASK) ? bank_frame(bank, pa) : NULL;
 }
 
-/*
- * Lock a table that has the given role, or return NULL. This never waits for a
- * frame in another role, so no argument can upset the order of the locks.
- */
-struct frame *frame_lock(phys_t pa, enum hilps_role role)
+bool frame_wait(struct frame *frame, enum hilps_role role)
 {
-	struct frame *frame = frame_find(pa);
+	if (READ_ONCE(frame->role) == role)
+		count_wait();
 
-	while (frame && READ_ONCE(frame->role) == role) {
-		if (!try_lock(&frame->lock)) {
-			hw_relax();
-			continue;
-		}
-		/* A claim takes no frame lock, so only this orders us after its wipe. */
-		if (__atomic_load_n(&frame->role, __ATOMIC_ACQUIRE) == role)
-			return frame;
-		unlock(&frame->lock);
-	}
-	return NULL;
+	for (; READ_ONCE(frame->role) == role; hw_relax())
+		if (frame_try_lock(frame, role))
+			return true;
+	return false;
 }

@@ -7,7 +7,8 @@
  * 1. kernel_lock covers all kernel tables, every change of role, and the
  *    references to text.
  * 2. A table's own lock covers its entries and its references, and pins its
- *    role. A parent's comes before its child's.
+ *    role. A parent's comes before its child's. Of two at the last level, the
+ *    one with the lower address comes first.
  *
  * The span counters take no lock, so faults in different processes share none.
  */
@@ -39,10 +40,20 @@ enum span_size { SPAN_4K, SPAN_64K, SPAN_2M, SPAN_32M, SPAN_1G, NR_SPAN_SIZES };
 #define SPAN_TEXT	BIT(45)
 #define SPAN_TEXTS	GENMASK(63, 45)
 
+/* What the short cuts need to know of a bank, in frames. */
+struct ordinary_ram {
+	u64 first;
+	u64 size;
+	u64 inner_first;	/* counted from @first */
+	u64 inner_size;
+	u64 *spans;		/* of 4K */
+	struct frame *frames;
+};
+
 /* The records of one contiguous range of RAM. */
 struct bank {
+	struct ordinary_ram ram;
 	struct hilps_range range;
-	struct frame *frames;
 	u64 *spans[NR_SPAN_SIZES];
 };
 
@@ -53,8 +64,43 @@ const struct bank *bank_find(phys_t pa, u64 size);
 bool overlaps_ram(phys_t pa, u64 size);
 bool is_device(phys_t pa, u64 size);
 
-struct frame *frame_find(phys_t pa);
-struct frame *frame_lock(phys_t pa, enum hilps_role role);
+struct frame *frame_search(phys_t pa);
+bool frame_wait(struct frame *frame, enum hilps_role role);
+
+/* A frame's number. Bits below a page go to the top, and so far beyond RAM. */
+static __always_inline u64 rotate_to_frame(phys_t pa)
+{
+	return pa >> PAGE_SHIFT | pa << (64 - PAGE_SHIFT);
+}
+
+/* NULL unless @pa is the start of a frame of RAM. */
+static __always_inline struct frame *frame_find(phys_t pa)
+{
+	const struct ordinary_ram *ram = &this_cpu()->bank->ram;
+	u64 index = rotate_to_frame(pa) - ram->first;
+
+	return likely(index < ram->size) ? &ram->frames[index] : frame_search(pa);
+}
+
+static __always_inline bool frame_try_lock(struct frame *frame, enum hilps_role role)
+{
+	if (unlikely(!try_lock(&frame->lock)))
+		return false;
+	/* A claim takes no frame lock, so only this orders us after its wipe. */
+	if (likely(__atomic_load_n(&frame->role, __ATOMIC_ACQUIRE) == role))
+		return true;
+	unlock(&frame->lock);
+	return false;
+}
+
+/*
+ * Lock a table that has the given role, or fail. This never waits for a frame
+ * in another role, so no argument can upset the order of the locks.
+ */
+static __always_inline bool frame_lock(struct frame *frame, enum hilps_role role)
+{
+	return frame_try_lock(frame, role) || frame_wait(frame, role);
+}
 
 static inline unsigned int span_shift(enum span_size size)
 {
@@ -70,7 +116,7 @@ static inline u64 *bank_span(const struct bank *bank, phys_t pa, enum span_size 
 
 static inline struct frame *bank_frame(const struct bank *bank, phys_t pa)
 {
-	return &bank->frames[(pa - bank->range.start) >> PAGE_SHIFT];
+	return &bank->ram.frames[(pa - bank->range.start) >> PAGE_SHIFT];
 }
 
 /* Fails, and updates @seen, if the span no longer holds @seen. */

@@ -14,6 +14,11 @@
  * struct cpu *this_cpu(void);
  * void hw_relax(void);		  in a spin loop
  * void hw_publish(void);	  make earlier stores visible to all table walkers
+ *
+ * bool hw_is_inner_asid(u16 asid);
+ *	Whether this core's TLB would take @asid for the inner one.
+ * void hw_switch_mm(phys_t root, u16 asid);
+ *	Once this returns, this core starts no more walks from the previous root.
  */
 #include <hw_inline.h>
 
@@ -28,11 +33,6 @@ void hw_flush_dcache(const void *start, u64 size);
 /* An absent register reads as 0. Only SCTLR, MAIR and VBAR are ever written. */
 u64 hw_read_register(enum hilps_reg reg);
 void hw_write_register(enum hilps_reg reg, u64 value);
-
-/* Whether this core's TLB would take @asid for the inner one. */
-bool hw_is_inner_asid(u16 asid);
-/* Once this returns, this core starts no more walks from the previous root. */
-void hw_switch_mm(phys_t root, u16 asid);
 
 /* Have the gate, the vectors and cores that start later use this outer TCR. */
 void hw_set_gate(u64 tcr, u64 bhb_loops);

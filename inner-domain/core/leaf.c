@@ -14,7 +14,7 @@ struct leaf {
 };
 
 /* The contiguous hint lets a TLB use one entry for its whole aligned group. */
-static struct leaf leaf_decode(enum hilps_role table, u64 desc)
+static __always_inline struct leaf leaf_decode(enum hilps_role table, u64 desc)
 {
 	enum span_size span = 2 * (LAST_LEVEL - role_level(table)) + !!(desc & DESC_CONT);
 	u64 size = BIT(span_shift(span));

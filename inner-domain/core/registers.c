@@ -79,7 +79,7 @@ static bool check_change(enum hilps_reg reg, u64 old, u64 new)
 	}
 }
 
-u64 call_set_register(u64 reg, u64 value, u64 a2, u64 a3)
+u64 call_set_register(u64 reg, u64 value, u64 a2)
 {
 	u64 old;
 
@@ -92,28 +92,50 @@ u64 call_set_register(u64 reg, u64 value, u64 a2, u64 a3)
 	return 0;
 }
 
-void registers_load_root(phys_t root, u16 asid)
+/* Takes over the reference to @frame, if there is one. */
+static __always_inline void load_root(struct frame *frame, phys_t root, u16 asid)
 {
 	struct cpu *cpu = this_cpu();
 
-	hw_switch_mm(root ? root : boot.empty_root, asid);
+	hw_switch_mm(root, asid);
 	if (cpu->root)
-		table_put(cpu->root, boot.user_root_role);
-	cpu->root = protecting() ? root : 0;
+		table_put(cpu->root);
+	cpu->root = frame;
 }
 
-static bool switch_get(phys_t root, u16 asid)
+void registers_drop_root(void)
 {
-	return !refuse_if(HILPS_RULE_HIDDEN, hw_is_inner_asid(asid)) &&
-	       (!root || table_get(root, boot.user_root_role));
+	load_root(NULL, boot.empty_root, 0);
 }
 
-u64 call_switch_mm(u64 root, u64 asid, u64 a2, u64 a3)
+static __noinline u64 switch_mm(phys_t root, u64 asid)
 {
-	if (refuse_if(HILPS_RULE_CALL, asid > 0xffff || (root & ~GENMASK(47, PAGE_SHIFT))))
+	struct frame *frame = NULL;
+
+	if (refuse_if(HILPS_RULE_CALL, asid > 0xffff || (root & ~GENMASK(47, PAGE_SHIFT))) ||
+	    refuse_if(HILPS_RULE_HIDDEN, hw_is_inner_asid(asid) && protecting()))
 		return 0;
 
-	if (!protecting() || switch_get(root, asid))
-		registers_load_root(root, asid);
+	if (root && protecting()) {
+		frame = table_get(root, boot.user_root_role);
+		if (!frame)
+			return 0;
+	}
+	load_root(frame, root ? root : boot.empty_root, asid);
+	return 0;
+}
+
+/* With hilps=off no frame has a role, so the short cut finds none. */
+u64 call_switch_mm(u64 root, u64 asid, u64 a2)
+{
+	struct frame *frame;
+
+	if (unlikely(!root || asid > 0xffff || hw_is_inner_asid(asid)))
+		return switch_mm(root, asid);
+	frame = table_try_get(root, boot.user_root_role);
+	if (unlikely(!frame))
+		return switch_mm(root, asid);
+
+	load_root(frame, root, asid);
 	return 0;
 }

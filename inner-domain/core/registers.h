@@ -6,6 +6,6 @@
 
 void registers_lock_down(void);
 /* Load a root that this CPU already holds a reference to, or none if it is 0. */
-void registers_load_root(phys_t root, u16 asid);
+void registers_drop_root(void);
 
 #endif /* CORE_REGISTERS_H */

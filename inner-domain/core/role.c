@@ -89,8 +89,10 @@ void role_unalias(const struct role_change *change)
 /* Adoption changes thousands of frames on a quiet machine, and flushes once. */
 void role_flush(void)
 {
-	if (phase != PHASE_ADOPTING)
-		hw_flush_tlbs();
+	if (phase == PHASE_ADOPTING)
+		return;
+	hw_flush_tlbs();
+	tally(this_cpu(), HILPS_FIRST_EVENT + HILPS_EVENT_TLB_FLUSH);
 }
 
 /* CHANGING -> its new role. Walkers see its contents before anyone can link it. */

@@ -8,10 +8,10 @@ bool rule_broken(enum hilps_rule rule, bool may_audit)
 	bool refuse = !may_audit || boot.mode == HILPS_MODE_ENFORCE;
 	struct cpu *cpu = this_cpu();
 
-	if (refuse || !cpu->reply.status) {
-		cpu->reply.status = rule | (refuse ? HILPS_REFUSED : HILPS_AUDITED);
-		cpu->reply.address = cpu->subject_address;
-		cpu->reply.value = cpu->subject_value;
+	if (refuse || !cpu->status) {
+		cpu->status = rule | (refuse ? HILPS_REFUSED : HILPS_AUDITED);
+		cpu->address = cpu->subject_address;
+		cpu->value = cpu->subject_value;
 	}
 	return refuse;
 }

@@ -8,20 +8,24 @@
 
 #include "hw.h"
 
-bool rule_broken(enum hilps_rule rule, bool may_audit);
+__cold bool rule_broken(enum hilps_rule rule, bool may_audit);
 bool rule_hides(phys_t pa, u64 size);
 
 /* Name what the checks that follow are about. */
 static inline void examine(u64 address, u64 value)
 {
-	this_cpu()->subject_address = address;
-	this_cpu()->subject_value = value;
+	struct cpu *cpu = this_cpu();
+
+	cpu->subject_address = address;
+	cpu->subject_value = value;
 }
 
 /* For a check that the records or the gate depend on: it holds in audit mode. */
-static inline bool refuse_if(enum hilps_rule rule, bool broken)
+static __always_inline bool refuse_if(enum hilps_rule rule, bool broken)
 {
-	return unlikely(broken) && rule_broken(rule, false);
+	if (unlikely(broken))
+		rule_broken(rule, false);
+	return broken;
 }
 
 /* For any other: audit mode reports it and goes on. */

@@ -123,7 +123,7 @@ static bool seal(void)
 }
 
 /* The last step of boot: the work is bounded by the size of the image. */
-u64 call_seal(u64 a0, u64 a1, u64 a2, u64 a3)
+u64 call_seal(u64 a0, u64 a1, u64 a2)
 {
 	if (!checking())
 		return 0;

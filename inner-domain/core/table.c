@@ -3,36 +3,33 @@
  * The life of a table. It keeps one role until it is released, since a walk
  * cache may point at it long after it was unlinked, and only a release flushes.
  */
+#include <hilps/frame_or.h>
+
 #include "calls.h"
 #include "descriptor.h"
 #include "entry.h"
 #include "role.h"
 #include "rule.h"
 
-bool table_get(phys_t pa, enum hilps_role role)
+/* For a frame that is not the table that a call needs. Inner frames never are. */
+bool refuse_table(phys_t pa)
 {
-	struct frame *frame;
+	return rule_hides(pa, PAGE_SIZE) || refuse_if(HILPS_RULE_TABLES, true);
+}
+
+struct frame *table_get(phys_t pa, enum hilps_role role)
+{
+	struct frame *frame = frame_find(pa);
 	bool full;
 
-	if (rule_hides(pa, PAGE_SIZE))
-		return false;
-	frame = frame_lock(pa, role);
-	if (refuse_if(HILPS_RULE_TABLES, !frame))
-		return false;
+	if (!table_lock(frame, pa, role))
+		return NULL;
 
 	full = refuse_if(HILPS_RULE_TABLES, frame->refs == FRAME_MAX_REFS);
 	if (!full)
 		frame->refs++;
 	unlock(&frame->lock);
-	return !full;
-}
-
-void table_put(phys_t pa, enum hilps_role role)
-{
-	struct frame *frame = frame_lock(pa, role);
-
-	frame->refs--;
-	unlock(&frame->lock);
+	return full ? NULL : frame;
 }
 
 /* Copy the list out of the kernel's reach, and check that it is outer RAM. */
@@ -57,6 +54,7 @@ static void wipe(phys_t pa)
 	u64 *entries = window(pa);
 
 	hw_flush_dcache(entries, PAGE_SIZE);
+#pragma GCC unroll 32
 	for (unsigned int i = 0; i < TABLE_ENTRIES; i++)
 		entries[i] = 0;
 }
@@ -100,7 +98,7 @@ static bool is_claimable(u64 role)
 	       role == HILPS_ROLE_KERNEL_L2 || role == HILPS_ROLE_KERNEL_L3;
 }
 
-u64 call_claim_tables(u64 count, u64 role, u64 a2, u64 a3)
+u64 call_claim_tables(u64 count, u64 role, u64 a2)
 {
 	phys_t batch[HILPS_MAX_BATCH];
 
@@ -121,22 +119,17 @@ u64 call_claim_tables(u64 count, u64 role, u64 a2, u64 a3)
 
 static bool has_valid_entry(phys_t pa)
 {
-	const u64 *entries = window(pa);
-	u64 all = 0;
-
-	for (unsigned int i = 0; i < TABLE_ENTRIES; i++)
-		all |= entries[i];
-	return all & DESC_VALID;
+	return hilps_frame_or(window(pa)) & DESC_VALID;
 }
 
 /* @role -> CHANGING, after which nobody can link, load or write the table. */
 static bool begin_release(phys_t pa, enum hilps_role role)
 {
-	struct frame *frame = role_is_table(role) ? frame_lock(pa, role) : NULL;
+	struct frame *frame = frame_find(pa);
 	bool in_use;
 
 	examine(pa, role);
-	if (refuse_if(HILPS_RULE_TABLES, !frame))
+	if (refuse_if(HILPS_RULE_TABLES, !role_is_table(role) || !frame_lock(frame, role)))
 		return false;
 
 	in_use = refuse_if(HILPS_RULE_TABLES, frame->refs) ||
@@ -170,7 +163,7 @@ static void release(const phys_t *batch, u64 count)
 	hw_publish();
 }
 
-u64 call_release_tables(u64 count, u64 a1, u64 a2, u64 a3)
+u64 call_release_tables(u64 count, u64 a1, u64 a2)
 {
 	phys_t batch[HILPS_MAX_BATCH];
 

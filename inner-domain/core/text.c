@@ -122,7 +122,7 @@ static void store_words(phys_t pa, const u32 *words, u64 size)
 		WRITE_ONCE(to[i], words[i]);
 }
 
-u64 call_patch_text(u64 pa, u64 size, u64 a2, u64 a3)
+u64 call_patch_text(u64 pa, u64 size, u64 a2)
 {
 	u32 *from = (u32 *)this_cpu()->args;
 	u32 words[HILPS_MAX_PATCH / sizeof(u32)];

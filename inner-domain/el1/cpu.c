@@ -11,9 +11,13 @@ CHECK_OFFSET(struct hilps_boot, sctlr, BOOT_SCTLR);
 CHECK_OFFSET(struct hilps_boot, root, BOOT_ROOT);
 CHECK_OFFSET(struct hilps_boot, empty_root, BOOT_EMPTY_ROOT);
 CHECK_OFFSET(struct hilps_boot, idmap_root, BOOT_IDMAP_ROOT);
-CHECK_OFFSET(struct el1_cpu, core.reply, CPU_REPLY);
+CHECK_OFFSET(struct el1_cpu, core.status, CPU_STATUS);
+CHECK_OFFSET(struct el1_cpu, core.address, CPU_STATUS + 8);
+CHECK_OFFSET(struct el1_cpu, zeroes, CPU_ZEROES);
+CHECK_OFFSET(struct el1_cpu, outer_tcr, CPU_OUTER_TCR);
+CHECK_OFFSET(struct el1_cpu, gate_exit, CPU_OUTER_TCR + 8);
 CHECK_OFFSET(struct el1_cpu, has_ssbs, CPU_HAS_SSBS);
-_Static_assert(CPU_OFFSET + sizeof(struct el1_cpu) == HILPS_CPU_SIZE, "bad CPU area");
+_Static_assert(CPU_OFFSET + sizeof(struct el1_cpu) <= HILPS_CPU_SIZE, "bad CPU area");
 
 #define PFR1_SSBS(r)		(((r) >> 4) & 0xf)
 #define MMFR0_ASID_16(r)	(((r) >> 4) & 0xf)
@@ -39,8 +43,9 @@ static void add_cpu(unsigned int index)
 
 static void probe_cpu(void)
 {
-	struct el1_cpu *cpu = this_el1_cpu();
+	struct el1_cpu *cpu = this_el1_cpu;
 
+	cpu->gate_exit = gate_exit_address;
 	cpu->has_ssbs = PFR1_SSBS(read_sysreg(id_aa64pfr1_el1));
 	cpu->asid_mask = MMFR0_ASID_16(read_sysreg(id_aa64mmfr0_el1)) ? 0xffff : 0xff;
 }
@@ -65,6 +70,5 @@ u64 el1_cpu_started(enum hilps_start start)
 
 	probe_cpu();
 	domain_cpu_started(start);
-	this_cpu()->reply = (struct hilps_reply){ 0 };
 	return boot.cpu_start[start];
 }

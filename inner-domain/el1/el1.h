@@ -23,8 +23,10 @@
 
 /* struct el1_cpu tops each CPU's area, and its stack grows down from there. */
 #define CPU_OFFSET		(HILPS_CPU_SIZE - 512)
-#define CPU_REPLY		0
-#define CPU_HAS_SSBS		504
+#define CPU_STATUS		240
+#define CPU_ZEROES		328
+#define CPU_OUTER_TCR		344
+#define CPU_HAS_SSBS		360
 
 /* An open hash table from the affinity in MPIDR to struct el1_cpu. */
 #define CPU_KEY_BITS		0xff000000	/* set in a key, so none is 0 */
@@ -36,20 +38,14 @@
 #define SITE_INNER_TCR		0	/* movz and three movk */
 #define SITE_OUTER_TCR		1
 #define SITE_HANDLER		2	/* the same, for boot.handlers[][] */
-#define SITE_OUTER_CHECK	3	/* sub, sub, ror, sub, sub, ror, sub, sub */
-#define SITE_BHB_LOOPS		4	/* movz */
-#define SITE_SKIP_FLUSH		5	/* a branch, or a nop to flush */
+#define SITE_SHORT_HANDLER	3	/* movn and two movk */
+#define SITE_OUTER_CHECK	4	/* sub, sub, ror, sub, sub, ror, sub, sub */
+#define SITE_BHB_LOOPS		5	/* movz */
+#define SITE_SKIP_FLUSH		6	/* a way out in two instructions, or nops to flush */
 
 #ifndef __ASSEMBLY__
 
 #include "../core/hw.h"
-
-struct el1_cpu {
-	struct cpu core;
-	u8 unused[CPU_HAS_SSBS - sizeof(struct cpu)];
-	u32 has_ssbs;
-	u32 asid_mask;
-};
 
 struct cpu_slot {
 	u64 key;
@@ -63,12 +59,8 @@ struct gate_site {
 };
 
 extern struct cpu_slot cpu_slots[CPU_HASH_SLOTS];
+extern const u64 gate_exit_address;
 extern const struct gate_site gate_sites[], gate_sites_end[];
-
-static inline struct el1_cpu *this_el1_cpu(void)
-{
-	return (struct el1_cpu *)this_cpu();
-}
 
 /* entry.S calls these. */
 void el1_boot(void);

@@ -6,24 +6,26 @@
 #define TCR2_EL1	s3_0_c2_c0_3
 #define ID_AA64MMFR3	s3_0_c0_c7_3
 #define DAIF_ALL	0x3c0
+#define CPU_HASH	(HILPS_HEADER - 16)
 
 	/*
 	 * Find this core's struct el1_cpu from MPIDR, which the kernel cannot
-	 * change. Corrupts x10-x14.
+	 * change. Takes HILPS_INNER_BASE in x10, and corrupts x10-x14.
 	 */
-	.macro	find_cpu, cpu
+	.macro	find_cpu
+	ldp	x11, x12, [x10, #CPU_HASH]
 	mrs	x10, mpidr_el1
 	orr	x10, x10, #CPU_KEY_BITS
-	movz	w11, #(CPU_HASH_FACTOR & 0xffff)
-	movk	w11, #(CPU_HASH_FACTOR >> 16), lsl #16
 	mul	w11, w10, w11
 	lsr	w11, w11, #CPU_HASH_SHIFT
-	adrp	x12, cpu_slots
 	add	x12, x12, x11, lsl #4
-1:	ldp	x14, \cpu, [x12], #16
-	cbz	x14, park
+1:	ldp	x14, x15, [x12], #16
 	cmp	x14, x10
-	b.ne	1b
+	b.ne	9f
+	.subsection 1
+9:	cbnz	x14, 1b
+	b	park
+	.subsection 0
 	.endm
 
 	/*
@@ -40,14 +42,50 @@
 1:	msr	spsel, #1
 	mov	x16, sp
 	mov	sp, x15
-	stp	x16, x18, [sp, #-48]!
-	stp	x9, x30, [sp, #16]
-	str	x17, [sp, #32]
-	mov	x18, x15
+	stp	x9, x30, [sp, #-16]
+	stp	x16, x17, [sp, #-32]!
 	.endm
 
 	.section .head, "ax"
+/* From the gate, at HILPS_INNER_BASE. Of the kernel's registers, nothing is trusted. */
+	symbol	call_entry
+	find_cpu
+	enter
+	mov	x3, x8
+	bl	domain_call
+	mov	x1, x0
+	ldp	x0, x2, [x15, #CPU_STATUS]
+	cbnz	x0, broke_a_rule
+	ldp	x3, x4, [x15, #CPU_ZEROES]
+
+	/* x16 and x17 hold the kernel's own, and the gate overwrites x11. */
+leave:
+	ldp	x9, x30, [sp, #16]
+	ldp	x16, x17, [sp]
+	mov	sp, x16
+	ldp	x10, x11, [x15, #CPU_OUTER_TCR]
+	ldp	x5, x6, [x15, #CPU_ZEROES]
+	ldp	x7, x8, [x15, #CPU_ZEROES]
+	ldp	x12, x13, [x15, #CPU_ZEROES]
+	ldp	x14, x15, [x15, #CPU_ZEROES]
+	cbz	x17, 1f
+	msr	SSBS, x17
+1:	br	x11
+
+broke_a_rule:
+	sub	sp, sp, #32
+	mov	x0, sp
+	bl	domain_reply
+	ldp	x0, x1, [sp], #16
+	ldp	x2, x3, [sp], #16
+	mov	x4, xzr
+	b	leave
+
+	.org	CPU_HASH
+	.quad	CPU_HASH_FACTOR, cpu_slots
+
 	/* struct hilps_header */
+	.org	HILPS_HEADER
 	.word	text_end_offset, rodata_end_offset, end_offset, gate_offset, boot_offset
 	.word	boot_entry_offset, cpu_entry_offset
 
@@ -123,41 +161,26 @@ idmap_done:
 	mov_va	x15, HILPS_CPU_AREA(0) + CPU_OFFSET
 	enter
 	bl	el1_boot
-	b	leave
+	b	3f
 
-2:	find_cpu x15
+2:	mov	x10, #HILPS_INNER_BASE
+	find_cpu
 	enter
 	mov	x0, x8
 	bl	el1_cpu_started
 	str	x0, [sp, #24]
-	b	leave
 
-/* From the gate. Of the kernel's registers, nothing is trusted. */
-	symbol	call_entry
-	find_cpu x15
-	enter
-	mov	x4, x8
-	bl	domain_call
-
-leave:
-	ldp	x0, x1, [x18, #CPU_REPLY]
-	ldp	x2, x3, [x18, #CPU_REPLY + 16]
-	ldr	w11, [x18, #CPU_HAS_SSBS]
-	ldr	x17, [sp, #32]
-	ldp	x9, x30, [sp, #16]
-	ldp	x16, x18, [sp]
-	mov	sp, x16
-	cbz	w11, 1f
-	msr	SSBS, x17
-
-	/* The gate overwrites x10 and x11. x16 and x17 hold the kernel's own. */
-1:	.irp	n, 4, 5, 6, 7, 8, 12, 13, 14, 15
+3:	.irp	n, 0, 1, 2, 3, 4
 	mov	x\n, xzr
 	.endr
-	mov_va	x10, gate_exit_va
-	br	x10
+	b	leave
 
 /* A core that the loader never heard of. */
 park:
 	wfi
 	b	park
+
+	.section .rodata
+	.balign	8
+	symbol	gate_exit_address
+	.quad	gate_exit_va

@@ -17,7 +17,7 @@
 	.text
 /* void hw_call_firmware(unsigned int conduit, u64 *regs) */
 	symbol	hw_call_firmware
-	str	x19, [sp, #-16]!
+	stp	x15, x19, [sp, #-16]!
 	mov	x19, x1
 	cmp	w0, #HILPS_CONDUIT_HVC
 	transfer ldp
@@ -26,5 +26,5 @@
 	b	2f
 1:	hvc	#0
 2:	transfer stp
-	ldr	x19, [sp], #16
+	ldp	x15, x19, [sp], #16
 	ret

@@ -27,12 +27,14 @@
 	movk	\reg, #0, lsl #48
 	.endm
 
+	/*
+	 * x10 still holds what was written, unless an exception came between. Then
+	 * the vectors have seen the outer TCR, under which the rest is harmless.
+	 */
 	.macro	switch_tcr, kind
-	mov_site x10, \kind
 	msr	tcr_el1, x10
 	isb
 	msr	daifset, #0xf
-	mrs	x10, tcr_el1
 	mov_site x11, \kind
 	cmp	x10, x11
 	b.ne	stop
@@ -46,18 +48,21 @@
 	symbol	gate
 	mrs	x9, daif
 	msr	daifset, #0xf
+	mov_site x10, SITE_INNER_TCR
 	switch_tcr SITE_INNER_TCR
-	mov_va	x10, call_entry
+	mov	x10, #HILPS_INNER_BASE		// call_entry
 	br	x10
 
+	/* The inner domain comes here with the outer TCR in x10. */
 	symbol	gate_exit
 	switch_tcr SITE_OUTER_TCR
 	site	SITE_SKIP_FLUSH
-	b	1f
+	msr	daif, x9
+	ret
 	tlbi	vmalle1
 	dsb	nsh
 	isb
-1:	msr	daif, x9
+	msr	daif, x9
 	ret
 
 	/* Only the inner domain can say what happened, and it will not return. */
@@ -115,7 +120,10 @@ stop:
 1:
 	.endif
 
-	mov_site x30, SITE_HANDLER, \index
+	site	SITE_SHORT_HANDLER, \index
+	movn	x30, #0
+	movk	x30, #0, lsl #16
+	movk	x30, #0, lsl #32
 	ret
 	.endm
 

@@ -39,6 +39,9 @@ static void fill_site(const struct gate_site *site, u64 bhb_loops)
 	case SITE_HANDLER:
 		set_mov(insn, 4, boot.handlers[site->index / 16][site->index % 16]);
 		break;
+	case SITE_SHORT_HANDLER:
+		set_mov(insn, 3, boot.handlers[site->index / 16][site->index % 16] ^ 0xffff);
+		break;
 	case SITE_OUTER_CHECK:
 		set_check(insn, boot.tcr);
 		break;
@@ -46,8 +49,8 @@ static void fill_site(const struct gate_site *site, u64 bhb_loops)
 		set_mov(insn, 1, bhb_loops ? bhb_loops : 1);
 		break;
 	case SITE_SKIP_FLUSH:
-		if (boot.flush_on_exit)
-			*insn = INSN_NOP;
+		for (unsigned int i = 0; i < 2 && boot.flush_on_exit; i++)
+			insn[i] = INSN_NOP;
 		break;
 	}
 }
@@ -57,6 +60,8 @@ void hw_set_gate(u64 tcr, u64 bhb_loops)
 {
 	boot.tcr = tcr;
 	hw_flush_dcache(&boot.tcr, sizeof(boot.tcr));
+	for (unsigned int i = 0; i < boot.nr_cpus; i++)
+		((struct el1_cpu *)hw_cpu(i))->outer_tcr = tcr;
 
 	for (const struct gate_site *site = gate_sites; site < gate_sites_end; site++)
 		fill_site(site, bhb_loops);

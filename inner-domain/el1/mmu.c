@@ -2,7 +2,6 @@
 /* The MMU's registers, the TLBs and the caches. */
 #include "el1.h"
 
-#define TTBR_ASID_SHIFT		48
 #define CTR_DMINLINE(r)		(((r) >> 16) & 0xf)
 
 /* Several cores have errata that need the second invalidation. It is cheap. */
@@ -61,23 +60,4 @@ void hw_write_register(enum hilps_reg reg, u64 value)
 		write_sysreg(value, mair_el1);
 	else if (reg == HILPS_REG_VBAR)
 		write_sysreg(value, vbar_el1);
-}
-
-bool hw_is_inner_asid(u16 asid)
-{
-	return (asid & this_el1_cpu()->asid_mask) == HILPS_INNER_ASID;
-}
-
-/*
- * In here the ASID comes from TTBR0 and its walks are off, so the user's root
- * and ASID can change in any order, as long as both do before the TCR.
- */
-void hw_switch_mm(phys_t root, u16 asid)
-{
-	u64 ttbr0 = root | (u64)HILPS_INNER_ASID << TTBR_ASID_SHIFT;
-	u64 ttbr1 = boot.root | (u64)asid << TTBR_ASID_SHIFT;
-
-	/* One block: ThunderX2 allows no memory access before the ISB. */
-	asm volatile("msr ttbr0_el1, %0; msr ttbr1_el1, %1; isb"
-		     : : "r" (ttbr0), "r" (ttbr1) : "memory");
 }

@@ -112,14 +112,23 @@ void hw_stop(u64 tcr)
 	longjmp(stopped, 1);
 }
 
+static struct hilps_reply call(u64 nr, const u64 *args)
+{
+	struct hilps_reply reply = { 0 };
+
+	reply.result = domain_call(args[0], args[1], args[2], nr);
+	if (this_cpu()->status)
+		domain_reply(&reply, reply.result);
+	return reply;
+}
+
 struct hilps_reply machine_call(int cpu, u64 nr, const u64 *args)
 {
 	current = cpu;
 	if (setjmp(stopped))
 		return (struct hilps_reply){ .status = STATUS_STOPPED };
 
-	domain_call(args[0], args[1], args[2], args[3], nr);
-	return this_cpu()->reply;
+	return call(nr, args);
 }
 
 static void reset_cpu(int cpu)

@@ -6,5 +6,7 @@
 struct cpu *this_cpu(void);
 void hw_relax(void);
 void hw_publish(void);
+bool hw_is_inner_asid(u16 asid);
+void hw_switch_mm(phys_t root, u16 asid);
 
 #endif /* HOST_HW_INLINE_H */

@@ -72,6 +72,10 @@ struct hilps_reply checked_call(const struct call *call)
 	trail_add(call);
 	ram_write(ARG_PAGES + call->cpu * FRAME, call->page, sizeof(call->page));
 	ram_write(firmware_args(call->cpu), call->firmware, sizeof(call->firmware));
+	if (takes_list(call)) {
+		ram_write(list_args(call->cpu), call->list, sizeof(call->list));
+		predict_list(call);
+	}
 	take_snapshot(&before, call);
 	reply = machine_call(call->cpu, call->nr, call->args);
 	trail_set_status(reply.status);

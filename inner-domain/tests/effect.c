@@ -158,6 +158,11 @@ void check_effect(const struct call *call, const struct hilps_reply *reply, u64 
 	case HILPS_CALL_CMPXCHG_ENTRY:
 		stored_entry(call, reply, old);
 		break;
+	case HILPS_CALL_SET_ENTRIES:
+	case HILPS_CALL_CLEAR_ENTRIES:
+	case HILPS_CALL_FORK_ENTRIES:
+		check_list(call);
+		break;
 	case HILPS_CALL_CLAIM_TABLES:
 		claimed(call);
 		break;
@@ -168,7 +173,8 @@ void check_effect(const struct call *call, const struct hilps_reply *reply, u64 
 		patched(call);
 		break;
 	case HILPS_CALL_READ_STAT:
-		require(a0 < HILPS_NR_STATS && reply->result == stats[a0], "the count is wrong");
+		require(a0 < HILPS_NR_STATS, "there is no such counter");
+		require(a0 >= HILPS_FIRST_EVENT || reply->result == stats[a0], "the count is wrong");
 		break;
 	default:
 		fail("call %#llx is closed or unknown, but was not refused", call->nr);

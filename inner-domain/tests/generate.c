@@ -128,6 +128,30 @@ static void decode_store(struct source *s, struct call *call)
 		call->args[2] = ram_read(entry) ^ (one_in(s, 4) ? D_AF : 0);
 }
 
+static u64 any_page_table(struct source *s)
+{
+	return one_in(s, 8) ? any_table(s).pa : table_in_role(s, HILPS_ROLE_USER_L3);
+}
+
+/* A long list repeats its first few words, which spares the input. */
+static void decode_list(struct source *s, struct call *call)
+{
+	bool stores = call->nr == HILPS_CALL_SET_ENTRIES;
+	u64 noise = take(s, 8) & ~(FRAME - sizeof(u64));
+	unsigned int words = 0;
+
+	call->args[0] = any_page_table(s);
+	call->args[1] = PICK(s, 1, 1, 2, 2, 3, longest_list(call));
+	call->args[2] = any_page_table(s);
+	for (int i = 0; i < 3; i++) {
+		call->list[words++] = noise | slot_of(0, PICK(s, 1, 1, 2, SLOTS - 1));
+		if (stores)
+			call->list[words++] = one_in(s, 4) ? 0 : any_leaf(s, HILPS_ROLE_USER_L3);
+	}
+	for (size_t i = words; i < COUNT(call->list); i++)
+		call->list[i] = call->list[i - words];
+}
+
 static void decode_batch(struct source *s, struct call *call)
 {
 	bool claim = call->nr == HILPS_CALL_CLAIM_TABLES;
@@ -231,6 +255,9 @@ static const struct {
 	[HILPS_CALL_SWITCH_MM]		= { 10, decode_switch },
 	[HILPS_CALL_SET_ENTRY]		= { 60, decode_store },
 	[HILPS_CALL_CMPXCHG_ENTRY]	= { 15, decode_store },
+	[HILPS_CALL_SET_ENTRIES]	= { 8, decode_list },
+	[HILPS_CALL_CLEAR_ENTRIES]	= { 6, decode_list },
+	[HILPS_CALL_FORK_ENTRIES]	= { 6, decode_list },
 	[HILPS_CALL_CLAIM_TABLES]	= { 12, decode_batch },
 	[HILPS_CALL_RELEASE_TABLES]	= { 15, decode_batch },
 	[HILPS_CALL_PATCH_TEXT]		= { 6, decode_patch },

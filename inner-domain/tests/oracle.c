@@ -90,6 +90,26 @@ static bool legal_store(u64 entry, u64 desc)
 	return legal_leaf(role, desc);
 }
 
+static bool is_page_table(u64 pa)
+{
+	return ledger_role(pa) == HILPS_ROLE_USER_L3;
+}
+
+static bool legal_list(const struct call *call)
+{
+	return is_page_table(call->args[0]) && call->args[1] && call->args[1] <= longest_list(call);
+}
+
+static bool legal_stores(const struct call *call)
+{
+	if (!legal_list(call))
+		return false;
+	for (u64 i = 0; i < call->args[1]; i++)
+		if (!legal_store(call->args[0], call->list[2 * i + 1]))
+			return false;
+	return true;
+}
+
 static bool is_unused_table(u64 pa)
 {
 	if (!ledger_role(pa) || ledger_role(pa) == HILPS_ROLE_KERNEL_L1)
@@ -204,6 +224,12 @@ bool known_legal(const struct call *call)
 	case HILPS_CALL_SET_ENTRY:
 	case HILPS_CALL_CMPXCHG_ENTRY:
 		return legal_store(a0, a1);
+	case HILPS_CALL_SET_ENTRIES:
+		return legal_stores(call);
+	case HILPS_CALL_CLEAR_ENTRIES:
+		return legal_list(call);
+	case HILPS_CALL_FORK_ENTRIES:
+		return legal_list(call) && is_page_table(call->args[2]) && call->args[2] != a0;
 	case HILPS_CALL_CLAIM_TABLES:
 		return legal_role(a1) && legal_batch(call, is_free);
 	case HILPS_CALL_RELEASE_TABLES:

@@ -34,7 +34,7 @@ static struct call any_move(const struct prize *p, unsigned int lot)
 	u64 leaf = level_of(p->role) < 3 ? block(HIGH_RAM, USER_RW) : page(HIGH_RAM, USER_RW);
 	bool undo = lot / 16 % 4;
 
-	switch (lot % 9) {
+	switch (lot % 13) {
 	case 0:
 		return BATCH(CLAIM_TABLES, p->role, p->pa);
 	case 1:
@@ -53,6 +53,14 @@ static struct call any_move(const struct prize *p, unsigned int lot)
 		return SET(SPARE(A_USER_L2), undo ? 0 : block(FAR_POOL(0), USER_RW));
 	case 7:
 		return SET(A_KERNEL_L3, undo ? 0 : page(p->pa, KERNEL_EXEC));
+	case 8:
+		return SET_MANY(A_USER_L3, 0, undo ? 0 : page(p->pa, USER_RW), 8, 0);
+	case 9:
+		return undo ? CLEAR(p->pa, 0, SPARE(0)) : CLEAR(A_USER_L3, 0);
+	case 10:
+		return undo ? CLEAR(p->pa, 0, SPARE(0)) : FORK(A_USER_L3, p->pa, 0);
+	case 11:
+		return FORK(p->pa, A_USER_L3, 0);
 	default:
 		return SET(linear_entry(p->pa), page(p->pa, KERNEL_RW));
 	}
@@ -68,6 +76,7 @@ static void *race(void *seed)
 
 		machine_touch(A_USER_L3);
 		ram_write(ARG_PAGES + cpu * FRAME, call.page, sizeof(u64));
+		ram_write(list_args(cpu), call.list, 4 * sizeof(u64));
 		if (machine_call(cpu, call.nr, call.args).status)
 			continue;
 		if (call.nr == HILPS_CALL_CLAIM_TABLES)

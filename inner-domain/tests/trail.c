@@ -59,6 +59,8 @@ static void print_call(const struct call *call)
 	if (call->nr == HILPS_CALL_CLAIM_TABLES || call->nr == HILPS_CALL_RELEASE_TABLES)
 		for (u64 i = 0; i < call->args[0] && i < HILPS_MAX_BATCH; i++)
 			printf(" %#llx", call->page[i]);
+	for (int i = 0; i < 6 && takes_list(call); i++)
+		printf(" %#llx", call->list[i]);
 	for (int i = 0; i < 4 && call->nr == HILPS_CALL_FIRMWARE; i++)
 		printf(" %#llx", call->firmware[i]);
 	if (call->nr == HILPS_CALL_PATCH_TEXT)

@@ -2,7 +2,7 @@
 /*
  * Inner domain calls.
  *
- * Branch to HILPS_GATE with the call number in x8, the arguments in x0-x3 and
+ * Branch to HILPS_GATE with the call number in x8, the arguments in x0-x2 and
  * the return address in x30. A struct hilps_reply comes back in x0-x3, and
  * x4-x17 and the flags are lost. Lists and data travel in the calling CPU's
  * argument page. All addresses are physical.
@@ -34,6 +34,12 @@
 /* Limits on the work in one call, which runs with interrupts off. */
 #define HILPS_MAX_BATCH		16
 #define HILPS_MAX_PATCH		512
+#define HILPS_MAX_LIST		128	/* words, and entries to clear */
+#define HILPS_MAX_FORKS		64
+#define HILPS_MAX_STORES	32
+
+/* A list of entries lies apart from other arguments, since it grows with interrupts on. */
+#define HILPS_LIST_ARGS		128	/* an index, in 64-bit words */
 
 /* x0-x17 lie apart from other arguments, since an NMI may call the firmware. */
 #define HILPS_FIRMWARE_ARGS	256	/* an index, in 64-bit words */
@@ -61,6 +67,15 @@
  * set_entry(entry, new)	Store a descriptor. Returns the old one.
  * cmpxchg_entry(entry, new, old)
  *				The same, if the entry still holds @old.
+ * set_entries(table, count)	In a user table of the last level, make the
+ *				stores listed at HILPS_LIST_ARGS: two words for
+ *				each, an entry and a descriptor. Bits 11:3 of
+ *				a word name an entry; the rest are ignored.
+ * clear_entries(table, count)	The same, with one word for each, to store 0.
+ * fork_entries(table, count, child)
+ *				The same, to write-protect each entry, setting
+ *				bit 55 if it was dirty, and copy it into another
+ *				such table without its access flag.
  * claim_tables(count, role)	Turn the frames listed in the argument page
  *				into empty tables, read-only in the linear map.
  * release_tables(count)	Give back empty, unused tables. The caller
@@ -70,7 +85,7 @@
  *				stored as one.
  * seal()			Keep the kernel's read-only data as it is, and
  *				where it is, for good.
- * read_stat(index)		Returns a counter: the calls, then the rules.
+ * read_stat(index)		Returns a counter: the calls, the rules, the events.
  * lock_down(tcr, bhb_loops)	Adopt the kernel's tables, and start to check.
  *				All other cores must wait with DAIF masked, and
  *				then make a call to pick up the new TCR.
@@ -86,6 +101,9 @@
 	X(SWITCH_MM,	  switch_mm)		\
 	X(SET_ENTRY,	  set_entry)		\
 	X(CMPXCHG_ENTRY,  cmpxchg_entry)	\
+	X(SET_ENTRIES,	  set_entries)		\
+	X(CLEAR_ENTRIES,  clear_entries)	\
+	X(FORK_ENTRIES,	  fork_entries)		\
 	X(CLAIM_TABLES,	  claim_tables)		\
 	X(RELEASE_TABLES, release_tables)	\
 	X(PATCH_TEXT,	  patch_text)		\
@@ -107,14 +125,22 @@
 	X(STALE,	stale)			\
 	X(SEALED,	sealed)
 
+/* Costs that no count of instructions shows. */
+#define HILPS_EVENTS(X)				\
+	X(TLB_FLUSH,	tlb_flushes)		\
+	X(LOCK_WAIT,	lock_waits)
+
 #define __HILPS_CALL(id, name)	HILPS_CALL_##id,
 #define __HILPS_RULE(id, name)	HILPS_RULE_##id,
+#define __HILPS_EVENT(id, name)	HILPS_EVENT_##id,
 
 enum hilps_call { HILPS_CALLS(__HILPS_CALL) HILPS_NR_CALLS };
 enum hilps_rule { HILPS_RULES(__HILPS_RULE) HILPS_NR_RULES };
+enum hilps_event { HILPS_EVENTS(__HILPS_EVENT) HILPS_NR_EVENTS };
 
 #define HILPS_FIRST_BOOT_CALL	HILPS_CALL_LOCK_DOWN
-#define HILPS_NR_STATS		(HILPS_NR_CALLS + HILPS_NR_RULES)
+#define HILPS_FIRST_EVENT	(HILPS_NR_CALLS + HILPS_NR_RULES)
+#define HILPS_NR_STATS		(HILPS_FIRST_EVENT + HILPS_NR_EVENTS)
 
 enum hilps_reg {
 	HILPS_REG_SCTLR,

@@ -28,9 +28,12 @@
 #define HILPS_CPU_AREA(n)	(HILPS_INNER_BASE + 0x10000000 + 2 * HILPS_CPU_SIZE * (n))
 #define HILPS_WINDOW		(HILPS_INNER_BASE + HILPS_U64(0x4000000000))
 
+/* The blob starts with the way in from the gate, whose address is then cheap to load. */
+#define HILPS_HEADER		0x100
+
 #ifndef __ASSEMBLY__
 
-/* The first bytes of the blob. All are offsets from its start. */
+/* At HILPS_HEADER in the blob. All are offsets from its start. */
 struct hilps_header {
 	u32 text_end;
 	u32 rodata_end;

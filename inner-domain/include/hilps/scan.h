@@ -25,18 +25,23 @@
 #define HILPS_INSN_128_BITS	(1U << 22)
 #define HILPS_INSN_READS	(1U << 21)
 
+#define HILPS_SCAN_BLOCK	16
+
 static inline bool hilps_write_allowed(u32 sys)
 {
-#define ONE(...)		{ HILPS_SYS(__VA_ARGS__), HILPS_SYS(__VA_ARGS__) }
-#define CRM(o0, o1, n, lo, hi)	{ HILPS_SYS(o0, o1, n, lo, 0), HILPS_SYS(o0, o1, n, hi, 7) }
-#define CRN(o0, o1, lo, hi)	{ HILPS_SYS(o0, o1, lo, 0, 0), HILPS_SYS(o0, o1, hi, 15, 7) }
-	static const struct { u16 first, last; } allowed[] = {
+#define ROW(o0, o1, n, m)	(HILPS_SYS(o0, o1, n, m, 0) >> 3)
+#define AT(o0, o1, n, m)	[ROW(o0, o1, n, m)]
+#define CRM(o0, o1, n, lo, hi)	[ROW(o0, o1, n, lo) ... ROW(o0, o1, n, hi)] = 0xff
+#define CRN(o0, o1, lo, hi)	[ROW(o0, o1, lo, 0) ... ROW(o0, o1, hi, 15)] = 0xff
+#define OP2(n)			(1 << (n))
+	/* A bit for each op2. With no search, the time that a page takes is bounded. */
+	static const u8 allowed[ROW(3, 7, 15, 15) + 1] = {
 		CRN(0, 3, 1, 4),	/* WFxT, hints, barriers, DAIF, SSBS, DIT, TCO, SVCR */
 		CRN(0, 0, 4, 4),	/* flags, UAO, PAN, SPSel */
 
-		ONE(1, 0, 7, 1, 0),	/* IC IALLUIS */
-		ONE(1, 0, 7, 5, 0),	/* IC IALLU */
-		ONE(1, 0, 7, 6, 1),	/* DC IVAC, which needs write permission */
+		AT(1, 0, 7, 1) = OP2(0),	/* IC IALLUIS */
+		AT(1, 0, 7, 5) = OP2(0),	/* IC IALLU */
+		AT(1, 0, 7, 6) = OP2(1),	/* DC IVAC, which needs write permission */
 		CRM(1, 0, 7, 8, 9),	/* AT, under the outer TCR */
 		CRN(1, 0, 8, 9),	/* TLBI */
 		CRN(1, 3, 7, 7),	/* cache and prediction operations that EL0 has too */
@@ -46,53 +51,47 @@ static inline bool hilps_write_allowed(u32 sys)
 		CRN(2, 1, 0, 7),	/* the trace unit, but not its buffer */
 		CRN(2, 3, 0, 0),	/* debug channel */
 
-		ONE(3, 0, 1, 0, 2),	/* CPACR */
-		ONE(3, 0, 1, 0, 5),	/* RGSR */
-		ONE(3, 0, 1, 0, 6),	/* GCR */
-		ONE(3, 0, 1, 2, 0),	/* ZCR */
-		ONE(3, 0, 1, 2, 1),	/* TRFCR */
-		ONE(3, 0, 1, 2, 4),	/* SMPRI */
-		ONE(3, 0, 1, 2, 6),	/* SMCR */
-		CRM(3, 0, 2, 1, 3),	/* PAC keys */
-		CRM(3, 0, 4, 0, 2),	/* SPSR, ELR, SP_EL0, SPSel, PAN, UAO */
-		ONE(3, 0, 4, 6, 0),	/* ICC_PMR */
-		ONE(3, 0, 5, 2, 0),	/* ESR */
-		CRM(3, 0, 5, 6, 6),	/* TFSR, TFSRE0 */
-		ONE(3, 0, 6, 0, 0),	/* FAR */
-		ONE(3, 0, 7, 4, 0),	/* PAR */
-		CRM(3, 0, 9, 14, 14),	/* PMU interrupts */
-		ONE(3, 0, 12, 1, 1),	/* DISR */
-		CRM(3, 0, 12, 8, 12),	/* GIC CPU interface */
-		ONE(3, 0, 13, 0, 1),	/* CONTEXTIDR */
-		ONE(3, 0, 13, 0, 4),	/* TPIDR_EL1 */
-		ONE(3, 0, 14, 1, 0),	/* CNTKCTL */
-		ONE(3, 2, 0, 0, 0),	/* CSSELR */
-		CRN(3, 3, 4, 4),	/* NZCV, DAIF, FPCR, FPSR and the like */
-		CRN(3, 3, 9, 9),	/* PMU */
-		ONE(3, 3, 10, 2, 4),	/* POR_EL0, which is idle while TCR2 is 0 */
-		CRN(3, 3, 13, 14),	/* thread pointers, AMU, timers, PMU counters */
-		ONE(3, 4, 13, 0, 2),	/* TPIDR_EL2, the per-CPU offset under VHE */
+		AT(3, 0, 1, 0) = OP2(2) | OP2(5) | OP2(6),		/* CPACR, RGSR, GCR */
+		AT(3, 0, 1, 2) = OP2(0) | OP2(1) | OP2(4) | OP2(6),	/* ZCR, TRFCR, SMPRI, SMCR */
+		CRM(3, 0, 2, 1, 3),		/* PAC keys */
+		CRM(3, 0, 4, 0, 2),		/* SPSR, ELR, SP_EL0, SPSel, PAN, UAO */
+		AT(3, 0, 4, 6) = OP2(0),	/* ICC_PMR */
+		AT(3, 0, 5, 2) = OP2(0),	/* ESR */
+		CRM(3, 0, 5, 6, 6),		/* TFSR, TFSRE0 */
+		AT(3, 0, 6, 0) = OP2(0),	/* FAR */
+		AT(3, 0, 7, 4) = OP2(0),	/* PAR */
+		CRM(3, 0, 9, 14, 14),		/* PMU interrupts */
+		AT(3, 0, 12, 1) = OP2(1),	/* DISR */
+		CRM(3, 0, 12, 8, 12),		/* GIC CPU interface */
+		AT(3, 0, 13, 0) = OP2(1) | OP2(4),	/* CONTEXTIDR, TPIDR_EL1 */
+		AT(3, 0, 14, 1) = OP2(0),	/* CNTKCTL */
+		AT(3, 2, 0, 0) = OP2(0),	/* CSSELR */
+		CRN(3, 3, 4, 4),		/* NZCV, DAIF, FPCR, FPSR and the like */
+		CRN(3, 3, 9, 9),		/* PMU */
+		AT(3, 3, 10, 2) = OP2(4),	/* POR_EL0, which is idle while TCR2 is 0 */
+		CRN(3, 3, 13, 14),		/* thread pointers, AMU, timers, PMU counters */
+		AT(3, 4, 13, 0) = OP2(2),	/* TPIDR_EL2, the per-CPU offset under VHE */
 	};
-#undef ONE
+#undef ROW
+#undef AT
 #undef CRM
 #undef CRN
+#undef OP2
 
-	for (unsigned int i = 0; i < sizeof(allowed) / sizeof(*allowed); i++)
-		if (sys >= allowed[i].first && sys <= allowed[i].last)
-			return true;
-	return false;
+	return (allowed[sys >> 3] >> HILPS_SYS_OP2(sys)) & 1;
 }
 
+/* op0 is 1 or 3, and CRn is 11 or 15. */
 static inline bool hilps_is_impdef(u32 sys)
 {
-	return HILPS_SYS_OP0(sys) % 2 && HILPS_SYS_CRN(sys) % 4 == 3 && HILPS_SYS_CRN(sys) > 8;
+	return !(~sys & HILPS_SYS(1, 0, 11, 0, 0));
 }
 
-static inline bool hilps_insn_allowed(u32 insn)
+static inline __attribute__((__always_inline__)) bool hilps_insn_allowed(u32 insn)
 {
 	u32 sys = HILPS_SYS_OF(insn);
 
-	if (insn >> 25 != 0xd4 >> 1)
+	if (__builtin_expect(insn >> 25 != 0xd4 >> 1, 1))
 		return true;
 
 	/* SVC and BRK go to the kernel's vectors. With op2 set, nothing is allocated. */
@@ -107,11 +106,23 @@ static inline bool hilps_insn_allowed(u32 insn)
 	return !(insn & HILPS_INSN_128_BITS) && hilps_write_allowed(sys);
 }
 
+/* Few words are of the two classes that need a look, so a loop would be half of the work. */
+static inline bool hilps_block_allowed(const u32 *words)
+{
+#pragma GCC unroll 16
+	for (int i = 0; i < HILPS_SCAN_BLOCK; i++)
+		if (!hilps_insn_allowed(words[i]))
+			return false;
+	return true;
+}
+
 /* The index of the first forbidden word, or @count. */
 static inline u64 hilps_scan(const u32 *words, u64 count)
 {
 	u64 i = 0;
 
+	while (count - i >= HILPS_SCAN_BLOCK && hilps_block_allowed(words + i))
+		i += HILPS_SCAN_BLOCK;
 	while (i < count && hilps_insn_allowed(words[i]))
 		i++;
 	return i;

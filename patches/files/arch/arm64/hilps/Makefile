@@ -3,11 +3,13 @@
 obj-y := blob.o calls.o console.o cpus.o el2.o entry.o firmware.o image_tables.o \
 	 loader.o lock_down.o memory_map.o options.o pgalloc.o pgtable.o pool.o \
 	 registers.o report.o sysfs.o text.o
+obj-$(CONFIG_HILPS_LISTS) += list.o
 obj-$(CONFIG_MODULES) += module.o
 subdir- := scan
 
 # These stand in for single instructions, in places that cannot be traced.
 ccflags-remove-y := $(CC_FLAGS_FTRACE)
+CFLAGS_pgtable.o := -foptimize-sibling-calls
 
 quiet_cmd_vendor_calls = GEN     $@
       cmd_vendor_calls = $(CONFIG_SHELL) $< '$(subst ",,$(CONFIG_HILPS_FIRMWARE_CALLS))' >$@

@@ -23,8 +23,15 @@
 
 #define REGS_SIZE	(8 * HILPS_FIRMWARE_REGS)
 
-	/* These two run where C cannot, so only the counters would show a refusal. */
+	/* These run where C cannot, so only the counters would show a refusal. */
 	.pushsection ".entry.text", "ax"
+/* Corrupts only x0 and the flags. */
+SYM_FUNC_START(__hilps_enable_ia)
+	mrs	x0, sctlr_el1
+	orr	x0, x0, SCTLR_ELx_ENIA
+	b	__hilps_write_sctlr
+SYM_FUNC_END(__hilps_enable_ia)
+
 /* Write x0 to SCTLR_EL1. Corrupts only x0 and the flags. */
 SYM_FUNC_START(__hilps_write_sctlr)
 	sub	sp, sp, #REGS_SIZE

@@ -53,6 +53,7 @@ pgd_t *hilps_copy_image_tables(void);
 
 /* loader.c */
 extern struct resource hilps_inner_resource;
+u64 *hilps_args_of(unsigned int cpu);
 
 /* memory_map.c */
 extern struct hilps_boot hilps_boot;
@@ -65,7 +66,11 @@ extern bool hilps_flush_on_exit;
 const char *hilps_mode_name(void);
 const char *hilps_switch_name(void);
 
+/* pgtable.c */
+void hilps_route_stores(void);
+
 /* pool.c */
+extern atomic64_t hilps_pool_events[HILPS_NR_EVENTS];
 struct page *hilps_table_alloc(enum hilps_role role, gfp_t gfp);
 void hilps_table_free(struct page *page, enum hilps_role role);
 

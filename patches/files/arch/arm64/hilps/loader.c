@@ -36,9 +36,14 @@ struct resource hilps_inner_resource = {
 static u64 *arg_pages __ro_after_init;
 static phys_addr_t next_free __initdata;
 
+noinstr u64 *hilps_args_of(unsigned int cpu)
+{
+	return arg_pages + cpu * (PAGE_SIZE / sizeof(u64));
+}
+
 noinstr u64 *hilps_args(void)
 {
-	return arg_pages + raw_smp_processor_id() * (PAGE_SIZE / sizeof(u64));
+	return hilps_args_of(raw_smp_processor_id());
 }
 EXPORT_SYMBOL_GPL(hilps_args);
 
@@ -214,6 +219,7 @@ static void __init enter(const struct hilps_header *header, phys_addr_t blob, pg
 	hilps_enter_blob(blob + header->boot_entry);
 	init_mm.pgd = pgd;
 	__hilps_installed = true;
+	hilps_route_stores();
 	local_daif_restore(flags);
 }
 
@@ -231,7 +237,7 @@ static void __init hide(const struct hilps_range *inner)
 /* T1SZ sets the size of a PAC, so this must come before any is in use. */
 void __init hilps_install(void)
 {
-	const struct hilps_header *header = (const void *)hilps_blob;
+	const struct hilps_header *header = (const void *)hilps_blob + HILPS_HEADER;
 	phys_addr_t blob, el2_page;
 	pgd_t *pgd;
 

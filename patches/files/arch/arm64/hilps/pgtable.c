@@ -1,12 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Turn the kernel's stores to table entries into calls. A refused store is
- * logged and dropped: Linux has no way to fail one.
+ * logged and dropped: Linux has no way to fail one. One that would change
+ * nothing needs no call.
  */
 #include "internal.h"
 
 #include <linux/export.h>
 #include <linux/sched/task_stack.h>
+
+/* The part of the linear map in which any entry is in a table. */
+static struct {
+	u64 size;
+	phys_addr_t start;
+} tables __ro_after_init __aligned(16);
+
+void __init hilps_route_stores(void)
+{
+	if (IS_ENABLED(CONFIG_VMAP_STACK))
+		tables = (typeof(tables)){ PAGE_END - PAGE_OFFSET, PHYS_OFFSET };
+}
+
+static __always_inline u64 linear_offset(const u64 *entry)
+{
+	return (u64)__tag_reset(entry) - PAGE_OFFSET;
+}
 
 /* Splitting a huge page fills its new table by way of a PMD on the stack. */
 static __always_inline bool is_live(const u64 *entry)
@@ -26,24 +44,44 @@ static __always_inline u64 without_device_exec(u64 desc)
 	return desc;
 }
 
-u64 pgtable_xchg(u64 *entry, u64 desc)
+static noinline u64 xchg_at(phys_addr_t pa, u64 desc)
+{
+	return hilps_call(HILPS_CALL_SET_ENTRY, pa, desc, 0).result;
+}
+
+static noinline u64 xchg_any(u64 *entry, u64 desc)
 {
 	if (!is_live(entry))
 		return xchg_relaxed(entry, desc);
+	return xchg_at(__virt_to_phys_nodebug(entry), without_device_exec(desc));
+}
 
-	desc = without_device_exec(desc);
-	return hilps_call(HILPS_CALL_SET_ENTRY, __virt_to_phys_nodebug(entry), desc, 0).result;
+/* It ends in tail calls, so it needs no frame, and a refusal names its caller. */
+u64 pgtable_xchg(u64 *entry, u64 desc)
+{
+	u64 offset = linear_offset(entry);
+
+	if (unlikely(offset >= tables.size || (desc & PTE_SPECIAL)))
+		return hilps_installed() ? xchg_any(entry, desc) : xchg_relaxed(entry, desc);
+	return READ_ONCE(*entry) == desc ? desc : xchg_at(tables.start + offset, desc);
 }
 EXPORT_SYMBOL(pgtable_xchg);
 
 u64 pgtable_cmpxchg(u64 *entry, u64 old, u64 desc)
 {
+	u64 offset = linear_offset(entry);
+	phys_addr_t pa = tables.start + offset;
 	struct hilps_reply reply;
 
-	if (!is_live(entry))
-		return cmpxchg_relaxed(entry, old, desc);
+	if (desc == old)
+		return READ_ONCE(*entry);
+	if (unlikely(offset >= tables.size)) {
+		if (!is_live(entry))
+			return cmpxchg_relaxed(entry, old, desc);
+		pa = __virt_to_phys_nodebug(entry);
+	}
 
-	reply = hilps_call(HILPS_CALL_CMPXCHG_ENTRY, __virt_to_phys_nodebug(entry), desc, old);
+	reply = hilps_call(HILPS_CALL_CMPXCHG_ENTRY, pa, desc, old);
 	/* The caller would retry for ever. */
 	return hilps_refused(reply) ? old : reply.result;
 }

@@ -13,6 +13,8 @@
 
 #include <asm/tlbflush.h>
 
+#include "inner-domain/include/hilps/frame_or.h"
+
 #define POOL_MAX	(8 * HILPS_MAX_BATCH)
 
 struct batch {
@@ -20,34 +22,46 @@ struct batch {
 	struct page *pages[HILPS_MAX_BATCH];
 };
 
-/* Tables are freed from RCU callbacks too, so the lock keeps interrupts off. */
-static DEFINE_RAW_SPINLOCK(pool_lock);
 static struct pool {
+	raw_spinlock_t lock;
 	struct page *first;	/* the rest follow through page->private */
 	unsigned long count;
-} pools[HILPS_NR_ROLES];
+} ____cacheline_aligned_in_smp pools[HILPS_NR_ROLES] = {
+	[0 ... HILPS_NR_ROLES - 1].lock = __RAW_SPIN_LOCK_UNLOCKED(pools.lock),
+};
+
+atomic64_t hilps_pool_events[HILPS_NR_EVENTS];
+
+/* Tables are freed from RCU callbacks too, so this keeps interrupts off. */
+static unsigned long pool_lock(struct pool *pool)
+{
+	unsigned long flags;
+
+	if (raw_spin_is_locked(&pool->lock))
+		atomic64_inc(&hilps_pool_events[HILPS_EVENT_LOCK_WAIT]);
+	raw_spin_lock_irqsave(&pool->lock, flags);
+	return flags;
+}
 
 /* Returns how many the pool now holds. */
 static unsigned long pool_add(struct pool *pool, struct page **pages, unsigned int count)
 {
-	unsigned long flags, total;
+	unsigned long flags = pool_lock(pool), total;
 
-	raw_spin_lock_irqsave(&pool_lock, flags);
 	for (unsigned int i = 0; i < count; i++) {
 		set_page_private(pages[i], (unsigned long)pool->first);
 		pool->first = pages[i];
 	}
 	total = pool->count + count;
 	WRITE_ONCE(pool->count, total);
-	raw_spin_unlock_irqrestore(&pool_lock, flags);
+	raw_spin_unlock_irqrestore(&pool->lock, flags);
 	return total;
 }
 
 static void pool_take(struct pool *pool, struct batch *batch, unsigned int max)
 {
-	unsigned long flags;
+	unsigned long flags = pool_lock(pool);
 
-	raw_spin_lock_irqsave(&pool_lock, flags);
 	for (batch->count = 0; batch->count < max && pool->first; batch->count++) {
 		struct page *page = pool->first;
 
@@ -56,7 +70,7 @@ static void pool_take(struct pool *pool, struct batch *batch, unsigned int max)
 		batch->pages[batch->count] = page;
 	}
 	WRITE_ONCE(pool->count, pool->count - batch->count);
-	raw_spin_unlock_irqrestore(&pool_lock, flags);
+	raw_spin_unlock_irqrestore(&pool->lock, flags);
 }
 
 /*
@@ -108,13 +122,15 @@ static unsigned int release_batch(struct pool *pool)
 
 	pool_take(pool, &batch, HILPS_MAX_BATCH);
 	change_roles(&batch, HILPS_CALL_RELEASE_TABLES, 0);
+	if (!batch.count)
+		return 0;
 
-	for (unsigned int i = 0; i < batch.count; i++) {
-		unsigned long va = (unsigned long)page_address(batch.pages[i]);
+	/* The inner domain has just flushed every TLB, so little is lost. */
+	flush_tlb_all();
+	atomic64_inc(&hilps_pool_events[HILPS_EVENT_TLB_FLUSH]);
 
-		flush_tlb_kernel_range(va, va + PAGE_SIZE);
+	for (unsigned int i = 0; i < batch.count; i++)
 		__free_page(batch.pages[i]);
-	}
 	return batch.count;
 }
 
@@ -148,7 +164,7 @@ void hilps_table_free(struct page *page, enum hilps_role role)
 {
 	u64 *entries = page_address(page);
 
-	if (memchr_inv(entries, 0, PAGE_SIZE))
+	if (hilps_frame_or(entries))
 		for (int i = 0; i < PTRS_PER_PTE; i++)
 			if (READ_ONCE(entries[i]))
 				pgtable_xchg(&entries[i], 0);

@@ -5,12 +5,15 @@
 #include <linux/export.h>
 #include <linux/hash.h>
 
+#include <asm/compiler.h>
+
 #define NAME(id, name)	#name,
 #define pr_err_deferred(fmt, ...)	printk_deferred(KERN_ERR pr_fmt(fmt), ##__VA_ARGS__)
 
 const char *const hilps_stat_names[HILPS_NR_STATS] = {
 	HILPS_CALLS(NAME)
 	HILPS_RULES(NAME)
+	HILPS_EVENTS(NAME)
 };
 
 #define MAX_REPEATS	32
@@ -28,7 +31,7 @@ static bool is_flood(u64 status, u64 address, u64 value)
 	return repeats >= MAX_REPEATS;
 }
 
-void hilps_report(u64 nr, u64 status, u64 address, u64 value, unsigned long caller)
+static void report(u64 nr, u64 status, u64 address, u64 value, unsigned long caller)
 {
 	/* The scheduler makes these with its locks held. */
 	bool defer = nr == HILPS_CALL_SWITCH_MM || nr == HILPS_CALL_SET_REGISTER;
@@ -50,5 +53,12 @@ void hilps_report(u64 nr, u64 status, u64 address, u64 value, unsigned long call
 
 	hilps_early_print(pr_fmt(""));
 	hilps_early_print(line);
+}
+
+struct hilps_outcome hilps_report(u64 status, u64 result, u64 address, u64 value, u64 nr,
+				  unsigned long caller)
+{
+	report(nr, status, address, value, ptrauth_strip_kernel_insn_pac(caller));
+	return (struct hilps_outcome){ status, result };
 }
 EXPORT_SYMBOL_GPL(hilps_report);

@@ -16,13 +16,18 @@ static ssize_t switch_show(struct kobject *kobj, struct kobj_attribute *attr, ch
 	return sysfs_emit(buf, "%s\n", hilps_switch_name());
 }
 
+static u64 read_stat(int index)
+{
+	return hilps_call(HILPS_CALL_READ_STAT, index, 0, 0).result;
+}
+
 static ssize_t stats_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
 {
 	u64 calls = 0;
 	int len = 0;
 
-	for (int i = 0; i < HILPS_NR_STATS; i++) {
-		u64 count = hilps_call(HILPS_CALL_READ_STAT, i, 0, 0).result;
+	for (int i = 0; i < HILPS_FIRST_EVENT; i++) {
+		u64 count = read_stat(i);
 
 		if (i < HILPS_NR_CALLS)
 			calls += count;
@@ -31,14 +36,29 @@ static ssize_t stats_show(struct kobject *kobj, struct kobj_attribute *attr, cha
 	return len + sysfs_emit_at(buf, len, "calls %llu\n", calls);
 }
 
+static ssize_t events_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
+{
+	int len = 0;
+
+	for (int i = 0; i < HILPS_NR_EVENTS; i++) {
+		u64 count = read_stat(HILPS_FIRST_EVENT + i) + atomic64_read(&hilps_pool_events[i]);
+
+		len += sysfs_emit_at(buf, len, "%s %llu\n", hilps_stat_names[HILPS_FIRST_EVENT + i],
+				     count);
+	}
+	return len;
+}
+
 static struct kobj_attribute mode_attr = __ATTR_RO(mode);
 static struct kobj_attribute switch_attr = __ATTR_RO(switch);
 static struct kobj_attribute stats_attr = __ATTR_RO(stats);
+static struct kobj_attribute events_attr = __ATTR_RO(events);
 
 static struct attribute *hilps_attrs[] = {
 	&mode_attr.attr,
 	&switch_attr.attr,
 	&stats_attr.attr,
+	&events_attr.attr,
 	NULL
 };
 

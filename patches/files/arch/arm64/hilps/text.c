@@ -11,15 +11,17 @@
 #include <asm/sections.h>
 #include <asm/tlbflush.h>
 
+static bool in_image(const void *addr)
+{
+	return addr >= (void *)_text && addr < (void *)_end;
+}
+
 static int write_chunk(void *addr, const void *src, size_t len, unsigned long caller)
 {
 	phys_addr_t pa;
 
-	if (addr >= (void *)_text && addr < (void *)_end) {
+	if (in_image(addr)) {
 		pa = __pa_symbol(addr);
-		/* ftrace_init() makes tens of thousands, while the linear alias is writable. */
-		if (!system_capabilities_finalized() && !copy_to_kernel_nofault(__va(pa), src, len))
-			return 0;
 	} else {
 		struct page *page = vmalloc_to_page(addr);
 
@@ -54,6 +56,11 @@ static int write_text(void *addr, const void *src, size_t len, bool repeat, unsi
 
 int hilps_write_text(void *addr, const void *src, size_t len)
 {
+	/* ftrace_init() makes tens of thousands, while the linear alias is writable. */
+	if (!system_capabilities_finalized() && in_image(addr) &&
+	    !copy_to_kernel_nofault(lm_alias(addr), src, len))
+		return 0;
+
 	return write_text(addr, src, len, false, _RET_IP_);
 }
 

@@ -39,6 +39,7 @@ static void read_only(void)
 	check(open(SYSFS "mode", O_WRONLY) < 0);
 	check(open(SYSFS "switch", O_WRONLY) < 0);
 	check(open(SYSFS "stats", O_WRONLY) < 0);
+	check(open(SYSFS "events", O_WRONLY) < 0);
 }
 
 static void calls_is_the_sum(void)

@@ -29,6 +29,7 @@ static const struct suite {
 	{ "entry",	entry_cases },
 	{ "firmware",	firmware_cases },
 	{ "link",	link_cases },
+	{ "list",	list_cases },
 	{ "live",	live_cases },
 	{ "map",	map_cases },
 	{ "oops",	oops_cases },

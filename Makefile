@@ -2,7 +2,7 @@
 # An index of targets. tools/harness does the work; see docs/building.md.
 
 VARIABLES := LINUX KERNEL_SRC VA HILPS COMPILER CONFIG FRAGMENT IMAGES QEMU BOOT CPU \
-	     SMP MEM MACHINE APPEND QEMU_ARGS SHARE CMD TIMEOUT M TREE OUT FORCE
+	     SMP MEM MACHINE APPEND QEMU_ARGS SHARE CMD TIMEOUT M TREE OUT ROWS FORCE
 
 # Hand each value over unexpanded, and under a name that Kbuild does not know.
 $(foreach v,$(VARIABLES),$(eval export HARNESS_$v := $$(value $v)))
@@ -12,7 +12,7 @@ MAKEOVERRIDES :=
 HARNESS := exec tools/harness/launch
 
 .PHONY: help build run modules test test-matrix lint edit refresh clean
-.PHONY: apply unapply check-config dist
+.PHONY: apply unapply check-config dist bench
 .NOTPARALLEL:
 MAKEFLAGS += --no-print-directory
 
@@ -48,6 +48,9 @@ test:		## run the host tests, then the tests in QEMU
 
 test-matrix:	## run the longer set of machines and configurations
 	@$(HARNESS) test-matrix
+
+bench:		## count what the patches cost, against the unpatched kernel
+	@$(HARNESS) bench
 
 lint:		## check the patches, C, Python and shell
 	@$(HARNESS) lint

@@ -131,6 +131,7 @@ TARGETS: dict[str, Callable[[], None]] = {
     "dist": dist.main,
     "test": lambda: checks.test(matrix=False),
     "test-matrix": lambda: checks.test(matrix=True),
+    "bench": checks.bench,
     "lint": checks.lint,
     "edit": edit,
     "refresh": refresh,

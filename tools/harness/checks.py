@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Start the tests and the linters in ci/, with the pinned Python tools that they need."""
+"""Start the tests, the linters and the benchmarks, with the pinned Python tools that they need."""
 
 import os
 import sys
@@ -7,8 +7,8 @@ from pathlib import Path
 
 from . import host, images, prebuilt
 from .files import digest
-from .paths import CACHE, ROOT
-from .settings import Machine, Settings
+from .paths import BENCHMARKS, CACHE, ROOT
+from .settings import Machine, Settings, bench_groups, path_variable, require
 from .steps import Stamp, lock, step
 
 REQUIREMENTS = ROOT / "ci/requirements.txt"
@@ -20,29 +20,42 @@ def test(matrix: bool) -> None:
     if settings.images:
         images.build(settings)  # only reads them, so that a mistake shows before any step
     host.need(prebuilt.PACKAGES if settings.images else host.BUILD_PACKAGES)
-    _become("run_tests.py", *(["--matrix"] if matrix else []))
+    _become(REQUIREMENTS, "ci/run_tests.py", *(["--matrix"] if matrix else []))
 
 
 def lint() -> None:
     Settings.from_make()
     host.need(host.LINT_PACKAGES | host.BUILD_PACKAGES)
-    _become("lint.py")
+    _become(REQUIREMENTS, "ci/lint.py")
 
 
-def _become(script: str, *arguments: str) -> None:
-    python = str(_virtual_environment() / "bin/python")
+def bench() -> None:
+    settings = Settings.from_make()
+    Machine.from_make()
+    require(not settings.images, "IMAGES", settings.images, "has no unpatched kernel to compare")
+    require(settings.hilps, "HILPS", "n", "the benchmarks build both kernels themselves")
+    bench_groups()
+    if out := path_variable("OUT"):
+        require(out.is_dir() or not out.exists(), "OUT", out, "is not a directory")
+    host.need(host.BUILD_PACKAGES)
+    os.environ["PYTHONPATH"] += f"{os.pathsep}{BENCHMARKS}"
+    _become(BENCHMARKS / "requirements.txt", "-m", "bench")
+
+
+def _become(requirements: Path, *arguments: str) -> None:
+    python = str(_virtual_environment(requirements) / "bin/python")
     os.chdir(ROOT)
-    os.execv(python, [python, f"ci/{script}", *arguments])
+    os.execv(python, [python, *arguments])
 
 
-def _virtual_environment() -> Path:
-    folder = CACHE / f"venv-{digest(REQUIREMENTS.read_bytes(), sys.version, sys.base_prefix)}"
+def _virtual_environment(requirements: Path) -> Path:
+    folder = CACHE / f"venv-{digest(requirements.read_bytes(), sys.version, sys.base_prefix)}"
     stamp = Stamp(folder / "complete")
     with lock(folder):
         if not stamp.is_current():
             host.need(host.VENV_PACKAGES)
             step("Making a Python environment", [sys.executable, "-m", "venv", "--clear", folder])
             pip = [str(folder / "bin/python"), "-m", "pip"]
-            step("Installing the Python tools", [*pip, "install", "-r", REQUIREMENTS])
+            step("Installing the Python tools", [*pip, "install", "-r", requirements])
             stamp.record()
     return folder

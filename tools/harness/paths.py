@@ -9,6 +9,7 @@ ROOT = HARNESS.parents[1]
 PATCHES = ROOT / "patches"
 NEW_FILES = PATCHES / "files"
 INNER_DOMAIN = ROOT / "inner-domain"
+BENCHMARKS = ROOT / "benchmarks"
 
 BUILD = ROOT / "build"
 LOGS = BUILD / "logs"

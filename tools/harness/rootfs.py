@@ -2,11 +2,13 @@
 """The guest's programs: a few from Debian, with only the libraries that they load."""
 
 import re
+import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from . import debian, host
 from .cpio import Archive
-from .files import digest, write_atomically
+from .files import digest, staged, write_atomically
 from .paths import CACHE
 from .steps import Error, capture, lock
 
@@ -34,6 +36,23 @@ def archive() -> bytes:
             with debian.unpacked("Downloading the guest's programs", PACKAGES) as root:
                 write_atomically(file, bytes(_assemble(root)))
     return file.read_bytes()
+
+
+def extras(packages: list[str], patterns: Sequence[str]) -> Path:
+    """Return a folder with more programs in bin/, and the libraries that they load in lib/."""
+    folder = CACHE / f"programs-{debian.suite()}-{digest(*packages, *patterns)}"
+    with lock(folder):
+        if not folder.exists():
+            title = f"Downloading {', '.join(packages)}"
+            with debian.unpacked(title, packages) as root, staged(folder) as partial:
+                programs = [path for pattern in patterns for path in _find(root, pattern)]
+                files = {f"bin/{path.name}": path for path in programs}
+                libraries = _libraries(root, programs).items()
+                files |= {f"lib/{name}": path for name, path in libraries if name not in LIBRARIES}
+                for name, path in files.items():
+                    (partial / name).parent.mkdir(exist_ok=True)
+                    shutil.copy(path, partial / name)
+    return folder
 
 
 def _assemble(root: Path) -> Archive:

@@ -15,6 +15,8 @@ DEFAULT_LINUX = "6.12"
 DEFAULT_TIMEOUT = 300
 MIN_MEM_MIB = 128
 BOOT_METHODS = ("direct", "u-boot", "uefi")
+# The slowest first, so that the guests finish together.
+BENCH_GROUPS = ("memory", "lmbench", "workloads", "kernel", "boot", "contention")
 
 
 def variable(name: str, default: str = "") -> str:
@@ -37,6 +39,13 @@ def number_variable(name: str, default: int) -> int:
     value = variable(name, str(default))
     require(re.fullmatch("[1-9][0-9]{0,8}", value), name, value, "must be a positive integer")
     return int(value)
+
+
+def bench_groups() -> list[str]:
+    chosen = variable("ROWS").replace(",", " ").split() or BENCH_GROUPS
+    known = f"choose from {', '.join(BENCH_GROUPS)}"
+    require(set(chosen) <= set(BENCH_GROUPS), "ROWS", variable("ROWS"), known)
+    return [group for group in BENCH_GROUPS if group in chosen]
 
 
 def require(condition: object, name: str, value: object, complaint: str) -> None:

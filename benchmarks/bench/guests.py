@@ -1,0 +1,51 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Run each group of rows in a guest of its own."""
+
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from harness import Error, Guest, Images, Machine, run
+from harness.cpio import Archive
+from harness.steps import tail
+
+# A nanosecond is one instruction, and an idle guest skips ahead.
+COUNTING = ("-icount", "shift=0,sleep=off")
+SECONDS = 1800
+BOOT_SECONDS = 300
+
+
+def measure(group: str, images: Images, machine: Machine, kit: Path) -> str:
+    """Return the lines of hilps-bench for a group."""
+    if group == "contention":
+        return _script(group, images, replace(machine, smp=4, share=kit))
+    counted = replace(machine, smp=1, qemu_args=(*machine.qemu_args, *COUNTING))
+    if group == "boot":
+        return _boot(images, counted, kit)
+    memory = "2G" if group == "memory" else machine.mem
+    return _script(group, images, replace(counted, mem=memory, share=kit))
+
+
+def _script(group: str, images: Images, machine: Machine) -> str:
+    result = run(images, machine, f"INSTRUCTIONS=y /share/hilps-bench {group}", SECONDS)
+    if not result.ok or "hilps: refused" in result.log:
+        raise Error(f"the group {group} failed:\n{tail(result.log)}\n{tail(result.output)}")
+    return result.output
+
+
+def _boot(images: Images, machine: Machine, kit: Path) -> str:
+    """Count from reset. A large initramfs or a verbose console would hide our share."""
+    initramfs = Archive()
+    initramfs.add_folder("etc")
+    initramfs.add_file("init", (kit / "measure").read_bytes(), 0o755)
+    options = (*machine.qemu_args, "-no-shutdown")
+    machine = replace(machine, append=f"{machine.append} loglevel=0", qemu_args=options)
+
+    with Guest(replace(images, initramfs=bytes(initramfs)), machine) as guest:
+        counts = guest.expect(r"booted (\d+ \d+)$", BOOT_SECONDS)[1]
+        deadline = time.monotonic() + BOOT_SECONDS
+        while guest.qmp("query-status")["running"]:
+            if time.monotonic() > deadline:
+                raise Error("the guest did not power off after its boot")
+            time.sleep(0.05)
+        return f"row boot {guest.qmp('query-replay')['icount']} {counts}"

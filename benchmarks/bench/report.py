@@ -1,0 +1,115 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""The results as a table and as JSON."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass
+from statistics import fmean
+
+from .results import CHARGE, Cost, Results
+from .rows import PAPER, ROWS
+
+FORMAT = 1
+MODES = ("asid", "tlbi")
+
+
+@dataclass(frozen=True)
+class Report:
+    setup: Mapping[str, str]
+    unpatched: Results
+    modes: Mapping[str, Results]
+
+    def names(self) -> list[str]:
+        return [name for name in ROWS if name in self.unpatched.rows]
+
+    def overhead(self, mode: str, name: str) -> float:
+        return self.modes[mode].rows[name].overhead(self.unpatched.rows[name])
+
+    def mean(self, mode: str) -> float | None:
+        """Over the paper's ten rows, if they were run."""
+        if not PAPER.keys() <= self.unpatched.rows.keys():
+            return None
+        return fmean(self.overhead(mode, name) for name in PAPER)
+
+    def flushes(self, mode: str, name: str) -> float:
+        """The tlbi mode adds a local one to each call."""
+        cost = self.modes[mode].rows[name]
+        return cost.flushes + (cost.calls if mode == "tlbi" else 0)
+
+    def as_json(self) -> str:
+        modes = {mode: self._mode_as_json(mode) for mode in self.modes}
+        unpatched = {name: self.unpatched.rows[name].instructions for name in self.names()}
+        whole = {"format": FORMAT, "setup": self.setup, "charge": CHARGE, "unpatched": unpatched}
+        return json.dumps(whole | {"modes": modes}, indent=1) + "\n"
+
+    def _mode_as_json(self, mode: str) -> dict[str, object]:
+        results = self.modes[mode]
+        rows = {
+            name: asdict(results.rows[name])
+            | {"flushes": self.flushes(mode, name), "overhead": self.overhead(mode, name)}
+            for name in self.names()
+        }
+        waits = {name: {"waits": n, "operations": of} for name, (n, of) in results.waits.items()}
+        return {"mean": self.mean(mode), "rows": rows, "calls": results.calls, "waits": waits}
+
+    def as_table(self) -> str:
+        return "\n".join([*self._rows(), *self._notes()]) + "\n"
+
+    def _rows(self) -> Iterator[str]:
+        if not self.names():
+            return
+        yield _line(
+            "Row", "Unpatched", "Patched", "IDCs", "TLB flushes", "**Charged**", "Paper, A57",
+            "`tlbi`: patched", "TLB flushes", "Charged",
+        )  # fmt: skip
+        yield _line("---", *["--:"] * 9)
+        for name in self.names():
+            yield self._row(name)
+            if name == list(PAPER)[-1] and self.mean("asid") is not None:
+                paper = fmean(a57 for a57, _ in PAPER.values())
+                asid, tlbi = (f"{self.mean(mode):.1f}%" for mode in MODES)
+                cells = (f"**{asid}**", f"{paper:.1f}%", "", "", tlbi)
+                yield _line("**mean of these ten**", "", "", "", "", *cells)
+        yield ""
+
+    def _row(self, name: str) -> str:
+        asid, tlbi = (self.modes[mode].rows[name] for mode in MODES)
+        return _line(
+            ROWS[name].title,
+            _instructions(self.unpatched.rows[name]),
+            _instructions(asid),
+            _count(asid.calls),
+            _count(self.flushes("asid", name)),
+            f"**{self.overhead('asid', name):.1f}%**",
+            f"{PAPER[name][0]:.1f}%" if name in PAPER else "",
+            _instructions(tlbi),
+            _count(self.flushes("tlbi", name)),
+            f"{self.overhead('tlbi', name):.1f}%",
+        )
+
+    def _notes(self) -> Iterator[str]:
+        asid, tlbi = (self.modes[mode] for mode in MODES)
+        if asid.calls:
+            null = asid.calls["null"], tlbi.calls["null"]
+            yield "- A null IDC takes {} instructions, and {} in `tlbi` mode.".format(*null)
+            calls = sorted(asid.calls.items(), key=lambda call: -call[1])[:-1]
+            listed = ", ".join(f"`{name}` {count:,}" for name, count in calls)
+            yield f"- The longest calls, in instructions: {listed}."
+        for name, (waits, operations) in asid.waits.items():
+            yield f"- Waits for a lock on 4 CPUs: {waits:,} in {operations:,} {_words(name)}."
+
+
+def _line(*cells: str) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def _instructions(cost: Cost) -> str:
+    return f"{cost.instructions:,.0f}"
+
+
+def _count(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{round(value, 4):.3g}"
+
+
+def _words(name: str) -> str:
+    return name.replace("_", " ")

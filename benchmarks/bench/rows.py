@@ -1,0 +1,40 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""The rows of the table, in order."""
+
+from typing import NamedTuple
+
+
+class Row(NamedTuple):
+    title: str
+    paper: tuple[float, float] | None = None  # its overhead on a Cortex-A57 and on an A53
+
+
+# The paper is Cho, Kwon, Yi and Paek, NDSS 2017.
+ROWS = {
+    "null": Row("null", (0.0, 2.3)),
+    "open_close": Row("open/close", (-0.3, 0.2)),
+    "stat": Row("stat", (-0.4, 1.0)),
+    "signal_install": Row("signal install", (0.0, 0.0)),
+    "signal_catch": Row("signal catch", (0.3, -0.7)),
+    "pipe": Row("pipe", (11.4, 6.9)),
+    "page_fault": Row("page fault", (27.7, 31.3)),
+    "fork_exit": Row("fork+exit", (19.2, 14.6)),
+    "fork_exec": Row("fork+exec", (19.4, 12.4)),
+    "mmap": Row("mmap 8 MiB", (20.4, 11.5)),
+    "context_switch": Row("context switch"),
+    "fork_100": Row("fork of 100 MiB, per page"),
+    "fork_1024": Row("fork of 1 GiB, per page"),
+    "munmap_100": Row("munmap of 100 MiB, per page"),
+    "munmap_1024": Row("munmap of 1 GiB, per page"),
+    "touch_100": Row("first write to 100 MiB, per page"),
+    "touch_1024": Row("first write to 1 GiB, per page"),
+    "processes_20": Row("20 processes of 1 MiB, per page"),
+    "processes_200": Row("200 processes of 1 MiB, per page"),
+    "vmalloc": Row("vmalloc and vfree of 64 KiB"),
+    "module": Row("module load and unload"),
+    "boot": Row("boot to init"),
+    "nginx": Row("nginx, per request"),
+    "redis": Row("Redis, per request"),
+    "script": Row("shell script, per six programs"),
+}
+PAPER = {name: row.paper for name, row in ROWS.items() if row.paper}

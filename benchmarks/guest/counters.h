@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Read the counters in /sys/kernel/hilps. On an unpatched kernel they are all 0. */
+#ifndef COUNTERS_H
+#define COUNTERS_H
+
+#include <fcntl.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#define NS_PER_SECOND	1000000000ULL
+
+static inline uint64_t find_counter(const char *text, const char *name)
+{
+	size_t length = strlen(name);
+
+	for (const char *at = text; (at = strstr(at, name)); at += length)
+		if ((at == text || at[-1] == '\n') && at[length] == ' ')
+			return strtoull(at + length, NULL, 10);
+	return 0;
+}
+
+/* "calls" leaves out those that read the counters. */
+static inline uint64_t read_counter(const char *name)
+{
+	int calls = !strcmp(name, "calls");
+	int fd = open(calls ? "/sys/kernel/hilps/stats" : "/sys/kernel/hilps/events", O_RDONLY);
+	char text[2048];
+	ssize_t length;
+
+	if (fd < 0)
+		return 0;
+	length = read(fd, text, sizeof(text) - 1);
+	close(fd);
+	text[length > 0 ? length : 0] = '\0';
+	return find_counter(text, name) - (calls ? find_counter(text, "read_stat") : 0);
+}
+
+static inline uint64_t nanoseconds(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
+}
+
+#endif /* COUNTERS_H */

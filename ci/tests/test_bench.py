@@ -1,0 +1,89 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""The benchmarks' arithmetic, and the counts that they rest on. Nothing here is timed."""
+
+import json
+
+import pytest
+from support import assert_clean, numbers
+from trees import make, must_make
+
+from bench import kit
+from bench.report import Report
+from bench.results import Results
+from bench.rows import PAPER
+from harness import Settings
+
+
+def results(output):
+    read = Results()
+    read.read(output)
+    return read
+
+
+def report_of(names):
+    base = results("".join(f"row {name} 1000 0 0\n" for name in names))
+    ours = results("noise\n" + "".join(f"row {name} 1034 1 0.5\n" for name in names))
+    return Report({"cpu": "any"}, base, {"asid": ours, "tlbi": ours})
+
+
+def test_each_call_is_charged():
+    report = report_of(PAPER)
+    modes = json.loads(report.as_json())["modes"]
+    assert modes["asid"]["mean"] == pytest.approx(20)
+    assert [modes[mode]["rows"]["pipe"]["flushes"] for mode in modes] == [0.5, 1.5]
+    assert "| pipe | 1,000 | 1,034 | 1 | 0.5 | **20.0%** | 11.4% |" in report.as_table()
+
+
+def test_there_is_no_mean_of_some_rows():
+    report = report_of(["mmap", "boot"])
+    assert report.mean("asid") is None
+    assert "mean" not in report.as_table()
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("ROWS", "lmbench,speed"), ("HILPS", "n"), ("OUT", "/dev/null")]
+)
+def test_a_bad_value_is_named_before_any_step(name, value):
+    done = make("bench", **{name: value})
+    assert done.returncode
+    assert done.stderr.startswith(f"error: {name}={value}")
+
+
+def test_fault_around_unmapping_and_fork_use_lists(run):
+    """The shell holds 2,048 pages, so a call for each would show in one fork and exit."""
+    script = """
+        set -e
+        echo never >/sys/kernel/mm/transparent_hugepage/enabled
+        text=$(yes | head -c 8388608)
+        calls() { while read -r _ n; do last=$n; done </sys/kernel/hilps/stats; }
+        calls; before=$last
+        (:)
+        calls; echo forks $((last - before))
+        cat /sys/kernel/hilps/stats
+    """
+    result = run(script, smp=1)
+    assert_clean(result)
+    counts = numbers(result.output)
+    assert counts["forks"] < 1000
+    assert min(counts[f"{verb}_entries"] for verb in ("set", "clear", "fork")) > 0
+
+
+@pytest.mark.matrix
+def test_faults_on_four_cpus_share_no_lock(run, build, tmp_path):
+    """Only a new table takes a shared lock, and one serves 512 faults."""
+    build()
+    kit.build(Settings.from_make(), tmp_path / "kit", workloads=False)
+    result = run("/share/hilps-bench contention", share=tmp_path / "kit", smp=4)
+    assert_clean(result)
+    waits = results(result.output).waits
+    assert waits["faults"][0] < waits["faults"][1] / 200
+    assert waits["kernel_mappings"][0] > 0
+
+
+@pytest.mark.matrix
+def test_make_bench_writes_its_files(tmp_path):
+    must_make("bench", ROWS="boot,kernel", OUT=tmp_path / "an out folder")
+    written = json.loads((tmp_path / "an out folder/results.json").read_text())
+    assert set(written["unpatched"]) == {"boot", "module", "vmalloc"}
+    assert written["modes"]["asid"]["rows"]["vmalloc"]["calls"] >= 32
+    assert "| boot to init |" in (tmp_path / "an out folder/results.md").read_text()

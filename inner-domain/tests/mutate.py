@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Disable each check and each step of the stale rule in turn, and see a test fail.
+"""Disable each check, each limit on a short cut and each step of the stale rule. See a test fail.
 
 Prints TAP, one line for each mutant. The Makefile's "mutation" target runs it.
 """
@@ -8,6 +8,7 @@ import argparse
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -27,6 +28,24 @@ STEPS = (
     "hw_flush_icaches",
     "sync_text",
     "wipe",
+)
+# A short cut refuses nothing, so its conditions are named here: (file, text, what replaces it).
+SHORT_CUTS = (
+    ("page.h", "(kind | DESC_RES0", "(DESC_RES0"),
+    ("page.h", "| DESC_RES0 ", ""),
+    ("page.h", "| DESC_CONT ", ""),
+    ("page.h", "unlikely(index >= ram->size) ||", ""),
+    ("page.h", "|| unlikely(index - ram->inner_first < ram->inner_size)", ""),
+    ("page.h", "seen < SPAN_WRITERS &&", ""),
+    ("page.h", "!(desc & DESC_CONT) &&", ""),
+    ("page.h", "&& page_index(ram, desc) < ram->size", ""),
+    ("entry.h", "unlikely(index >= ram->size)", "false"),
+    ("entry.h", "frame->refs < FRAME_MAX_REFS", "true"),
+    ("entry.c", "index >= ram.size || ", ""),
+    ("entry.c", "ram.size || pa % sizeof(desc)", "ram.size"),
+    ("frame.h", "__ATOMIC_ACQUIRE) == role", "__ATOMIC_ACQUIRE) || true"),
+    ("registers.c", "!root || asid > 0xffff ||", "!root ||"),
+    ("registers.c", " || hw_is_inner_asid(asid)))", "))"),
 )
 
 # Mutants that no test can tell from the original, by name, and why.
@@ -87,6 +106,16 @@ def find_mutants(path: Path) -> Iterator[Mutant]:
         )
 
 
+def short_cut_mutant(name: str, text: str, replacement: str) -> Mutant:
+    """Return the mutant for a row of SHORT_CUTS."""
+    source = (CORE / name).read_text()
+    if source.count(text) != 1:
+        sys.exit(f"Bail out! {name} must have {text!r} just once")
+    line = source.count("\n", 0, source.index(text)) + 1
+    title = f"{name} short cut: {text.strip(' |&')}"
+    return Mutant(CORE / name, line, title, source.replace(text, replacement))
+
+
 @dataclass(frozen=True)
 class Builder:
     """Links the tests with one file of the core replaced."""
@@ -97,10 +126,13 @@ class Builder:
 
     def build(self, path: Path, source: str) -> Path:
         """Return the program, or raise CalledProcessError."""
-        copy, program = self.work / path.name, self.work / "host-tests"
-        copy.write_text(source)
-        others = [o for o in self.objects if (o.parent.name, o.stem) != (CORE.name, path.stem)]
-        command = [*self.compiler, "-g0", f"-I{CORE}", copy, *others, "-o", program]
+        core, program = self.work / CORE.name, self.work / "host-tests"
+        shutil.copytree(CORE, core, dirs_exist_ok=True)
+        (core / path.name).write_text(source)
+        stale = [file.stem for file in CORE.glob("*.c") if path.suffix == ".h" or file == path]
+        others = [o for o in self.objects if o.parent.name != CORE.name or o.stem not in stale]
+        sources = [core / f"{stem}.c" for stem in stale]
+        command = [*self.compiler, "-g0", *sources, *others, "-o", program]
         subprocess.run([str(word) for word in command], check=True, capture_output=True, text=True)
         return program
 
@@ -155,6 +187,7 @@ def main() -> int:
     builder = Builder(shlex.split(args.compile), args.objects, args.work)
     mutants = [mutant for path in sorted(CORE.glob("*.c")) for mutant in find_mutants(path)]
     print("TAP version 13")
+    mutants += [short_cut_mutant(*row) for row in SHORT_CUTS]
     if problem := objection(builder, mutants):
         print(f"Bail out! {problem}")
         return 1

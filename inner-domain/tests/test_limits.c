@@ -31,6 +31,15 @@ TEST(limit_links_to_table, ENFORCE)
 	expect_full(HILPS_RULE_TABLES, SPARE(A_USER_L2), link_to(A_USER_L3));
 }
 
+TEST(limit_cpus_on_root, ENFORCE)
+{
+	boot_with_tables(test->mode);
+	frame_search(EARLY_ROOT)->refs = FRAME_MAX_REFS;
+	machine_observe();
+	oracle_is_blind = true;
+	EXPECT(status_of(CALL(SWITCH_MM, EARLY_ROOT, 2)) == (HILPS_REFUSED | HILPS_RULE_TABLES));
+}
+
 TEST(limit_executable_leaves, ENFORCE)
 {
 	boot_with_tables(test->mode);

@@ -22,6 +22,8 @@ void domain_cpu_started(enum hilps_start start)
 {
 	struct cpu *cpu = this_cpu();
 
+	/* The call that powered this core down never replied. */
+	rule_settle(cpu);
 	registers_drop_root();
 	if (start == HILPS_START_RESUME)
 		for (enum hilps_reg reg = 0; reg < ARRAY_SIZE(cpu->saved); reg++)

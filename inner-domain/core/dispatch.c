@@ -36,10 +36,7 @@ void domain_reply(struct hilps_reply *reply, u64 result)
 	struct cpu *cpu = this_cpu();
 
 	*reply = (struct hilps_reply){ cpu->status, result, cpu->address, cpu->value };
-	tally(cpu, HILPS_NR_CALLS + HILPS_STATUS_RULE(cpu->status));
-	cpu->status = 0;
-	cpu->address = 0;
-	cpu->value = 0;
+	rule_settle(cpu);
 }
 
 u64 call_null(u64 a0, u64 a1, u64 a2)

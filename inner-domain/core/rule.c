@@ -16,6 +16,16 @@ bool rule_broken(enum hilps_rule rule, bool may_audit)
 	return refuse;
 }
 
+/* Count the rule that the last call broke, if any, and clear the reply for the next. */
+void rule_settle(struct cpu *cpu)
+{
+	if (cpu->status)
+		tally(cpu, HILPS_NR_CALLS + HILPS_STATUS_RULE(cpu->status));
+	cpu->status = 0;
+	cpu->address = 0;
+	cpu->value = 0;
+}
+
 /* Refuse a range that includes any of the inner domain's own frames. */
 bool rule_hides(phys_t pa, u64 size)
 {

@@ -9,6 +9,7 @@
 #include "hw.h"
 
 __cold bool rule_broken(enum hilps_rule rule, bool may_audit);
+void rule_settle(struct cpu *cpu);
 bool rule_hides(phys_t pa, u64 size);
 
 /* Name what the checks that follow are about. */

@@ -64,7 +64,7 @@ u64 el1_cpu_started(enum hilps_start start)
 {
 	u64 tcr = read_sysreg(tcr_el1);
 
-	/* It lacks a feature that the others share, and would never pass the gate. */
+	/* It lacks a feature that the others share, and would never pass the vectors. */
 	if (tcr != (boot.tcr ^ TCR_INNER_FLIP))
 		hw_stop(tcr);
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The rule "entry". */
+#include <setjmp.h>
 #include <string.h>
 
 #include "smccc.h"
@@ -105,6 +106,29 @@ TEST(entry_reads_its_arguments_once, ENFORCE)
 	machine.meddle = rewrite_arguments;
 	must(FIRMWARE(CPU_ON, 1, KERNEL_START));
 	EXPECT(machine.firmware.regs[2] == FIRMWARE_ENTRY);
+}
+
+static jmp_buf powered_down;
+
+static void power_down(const char *step)
+{
+	longjmp(powered_down, 1);
+}
+
+TEST(entry_violation_does_not_outlive_a_power_down, AUDIT)
+{
+	const struct call read = CALL(READ_STAT, HILPS_NR_CALLS + HILPS_RULE_ENTRY);
+	struct hilps_reply reply;
+
+	kernel_boot(test->mode);
+	machine.meddle = power_down;
+	if (!setjmp(powered_down))
+		status_of(FIRMWARE(CPU_SUSPEND, 1, KERNEL_START));
+	machine.meddle = NULL;
+
+	machine_restart_cpu(0, HILPS_START_COLD);
+	reply = machine_call(0, read.nr, read.args);
+	EXPECT(!reply.status && reply.result == 1);
 }
 
 TEST(entry_resume_restores_registers, ENFORCE)

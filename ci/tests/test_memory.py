@@ -60,6 +60,12 @@ def test_stressors_with_tlbi_switch(run):
     stress(run, cpu="cortex-a53", append="hilps.switch=tlbi")
 
 
+@pytest.mark.parametrize("cpu", ["cortex-a53", "max"])
+def test_lists_lose_no_data(run, programs, cpu):
+    """Only the second core dirties its entries itself."""
+    assert_clean(run("/share/listed_stores", share=programs, cpu=cpu, smp=2))
+
+
 def test_huge_pages(run, programs):
     script = f"""
         set -e

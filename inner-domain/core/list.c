@@ -162,15 +162,18 @@ u64 call_clear_entries(u64 table, u64 count, u64 a2)
 
 u64 call_fork_entries(u64 from, u64 count, u64 to)
 {
+	phys_t first = from < to ? from : to, second = from < to ? to : from;
 	struct frame *low, *high;
 
 	if (!check_count(count, HILPS_MAX_FORKS) || refuse_if(HILPS_RULE_CALL, from == to))
 		return 0;
 
-	low = open_table(from < to ? from : to);
+	examine(first, count);
+	low = open_table(first);
 	if (!low)
 		return 0;
-	high = open_table(from < to ? to : from);
+	examine(second, count);
+	high = open_table(second);
 	if (high) {
 		RUN(copy, from, to, count);
 		close_table(high);

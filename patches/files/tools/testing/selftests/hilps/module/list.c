@@ -51,7 +51,7 @@ static bool fork_page(struct test *t, phys_addr_t child, bool forbidden)
 	scoped_guard(preempt) {
 		list()[0] = 0;
 		if (forbidden)
-			done = attempt_about(t, call, call.a0, call.a1);
+			done = attempt_about(t, call, child, call.a1);
 		else
 			done = !hilps_call(call.nr, call.a0, call.a1, call.a2).status;
 	}

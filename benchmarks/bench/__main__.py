@@ -19,6 +19,8 @@ from .results import Results
 
 # The core that the model's charge comes from
 DEFAULT_CPU = "cortex-a53"
+# Variables that change the figures
+RECORDED = ("VA", "COMPILER", "CONFIG", "FRAGMENT", "MEM", "MACHINE", "APPEND", "QEMU_ARGS")
 
 
 def measure(settings: Settings, machine: Machine, groups: list[str], out: Path) -> Report:
@@ -35,6 +37,8 @@ def measure(settings: Settings, machine: Machine, groups: list[str], out: Path) 
         which = patched if name in MODES else unpatched
         append = f"{machine.append} hilps.switch={name}" if name in MODES else machine.append
         output = guests.measure(group, images[which], replace(machine, append=append), kits[which])
+        if name in MODES and group != "boot" and f"mode enforce {name}\n" not in output:
+            raise Error(f"the guest did not enforce in {name} mode:\n{output}")
         results[name].read(output)
 
     # A count of instructions does not depend on what else the host does. Contention does.
@@ -49,6 +53,7 @@ def measure(settings: Settings, machine: Machine, groups: list[str], out: Path) 
         "qemu": capture([machine.qemu, "--version"]).split()[3],
         "cpu": machine.cpu,
     }
+    setup |= {name: value for name in RECORDED if (value := variable(name))}
     return Report(setup, results.pop("unpatched"), results)
 
 

@@ -3,6 +3,7 @@
 #ifndef COUNTERS_H
 #define COUNTERS_H
 
+#include <err.h>
 #include <fcntl.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -19,7 +20,7 @@ static inline uint64_t find_counter(const char *text, const char *name)
 	for (const char *at = text; (at = strstr(at, name)); at += length)
 		if ((at == text || at[-1] == '\n') && at[length] == ' ')
 			return strtoull(at + length, NULL, 10);
-	return 0;
+	errx(EXIT_FAILURE, "/sys/kernel/hilps has no counter %s", name);
 }
 
 /* "calls" leaves out those that read the counters. */
@@ -30,8 +31,10 @@ static inline uint64_t read_counter(const char *name)
 	char text[2048];
 	ssize_t length;
 
-	if (fd < 0)
+	if (fd < 0 && access("/sys/kernel/hilps", F_OK))
 		return 0;
+	if (fd < 0)
+		err(EXIT_FAILURE, "cannot read the counter %s", name);
 	length = read(fd, text, sizeof(text) - 1);
 	close(fd);
 	text[length > 0 ? length : 0] = '\0';

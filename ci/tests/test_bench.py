@@ -41,7 +41,8 @@ def test_there_is_no_mean_of_some_rows():
 
 
 @pytest.mark.parametrize(
-    ("name", "value"), [("ROWS", "lmbench,speed"), ("HILPS", "n"), ("OUT", "/dev/null")]
+    ("name", "value"),
+    [("ROWS", "lmbench,speed"), ("HILPS", "n"), ("OUT", "/dev/null"), ("APPEND", "hilps=off")],
 )
 def test_a_bad_value_is_named_before_any_step(name, value):
     done = make("bench", **{name: value})
@@ -69,7 +70,7 @@ def test_fault_around_unmapping_and_fork_use_lists(run):
 
 
 @pytest.mark.matrix
-def test_faults_on_four_cpus_share_no_lock(run, build, tmp_path):
+def test_faults_on_four_cpus_seldom_wait(run, build, tmp_path):
     """Only a new table takes a shared lock, and one serves 512 faults."""
     build()
     kit.build(Settings.from_make(), tmp_path / "kit", workloads=False)
@@ -80,10 +81,20 @@ def test_faults_on_four_cpus_share_no_lock(run, build, tmp_path):
     assert waits["kernel_mappings"][0] > 0
 
 
+def test_a_board_without_the_module_is_told_and_goes_on(run):
+    result = run("sh /share/hilps-bench kernel contention", share=kit.SOURCE, smp=1)
+    assert result.status == 1
+    assert "mode enforce asid" in result.output
+    assert "skipped contention: build hilps_bench.ko for this kernel" in result.output
+
+
 @pytest.mark.matrix
 def test_make_bench_writes_its_files(tmp_path):
     must_make("bench", ROWS="boot,kernel", OUT=tmp_path / "an out folder")
     written = json.loads((tmp_path / "an out folder/results.json").read_text())
     assert set(written["unpatched"]) == {"boot", "module", "vmalloc"}
     assert written["modes"]["asid"]["rows"]["vmalloc"]["calls"] >= 32
+    calls = written["modes"]["asid"]["calls"]
+    assert calls["null"] <= 75
+    assert max(calls.values()) <= 20000
     assert "| boot to init |" in (tmp_path / "an out folder/results.md").read_text()

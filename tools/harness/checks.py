@@ -2,6 +2,7 @@
 """Start the tests, the linters and the benchmarks, with the pinned Python tools that they need."""
 
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -31,7 +32,9 @@ def lint() -> None:
 
 def bench() -> None:
     settings = Settings.from_make()
-    Machine.from_make()
+    append = Machine.from_make().append
+    sets_mode = re.search(r"\bhilps(\.switch)?=", append)
+    require(not sets_mode, "APPEND", append, "the benchmarks enforce, in both switch modes")
     require(not settings.images, "IMAGES", settings.images, "has no unpatched kernel to compare")
     require(settings.hilps, "HILPS", "n", "the benchmarks build both kernels themselves")
     bench_groups()

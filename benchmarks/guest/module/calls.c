@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Time single calls: the null one, and each that has a loop, on its worst input. */
+/* Time single calls: the null one, and each that has a loop, on a full load with no short cut. */
 #include <linux/mm.h>
 #include <linux/module.h>
 #include <linux/timekeeping.h>

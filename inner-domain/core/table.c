@@ -3,11 +3,10 @@
  * The life of a table. It keeps one role until it is released, since a walk
  * cache may point at it long after it was unlinked, and only a release flushes.
  */
-#include <hilps/frame_or.h>
-
 #include "calls.h"
 #include "descriptor.h"
 #include "entry.h"
+#include "frame_or.h"
 #include "role.h"
 #include "rule.h"
 
@@ -119,7 +118,7 @@ u64 call_claim_tables(u64 count, u64 role, u64 a2)
 
 static bool has_valid_entry(phys_t pa)
 {
-	return hilps_frame_or(window(pa)) & DESC_VALID;
+	return frame_or(window(pa)) & DESC_VALID;
 }
 
 /* @role -> CHANGING, after which nobody can link, load or write the table. */

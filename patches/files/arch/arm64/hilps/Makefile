@@ -9,7 +9,6 @@ subdir- := scan
 
 # These stand in for single instructions, in places that cannot be traced.
 ccflags-remove-y := $(CC_FLAGS_FTRACE)
-CFLAGS_pgtable.o := -foptimize-sibling-calls
 
 quiet_cmd_vendor_calls = GEN     $@
       cmd_vendor_calls = $(CONFIG_SHELL) $< '$(subst ",,$(CONFIG_HILPS_FIRMWARE_CALLS))' >$@

@@ -71,6 +71,21 @@ void hilps_route_stores(void);
 
 /* pool.c */
 extern atomic64_t hilps_pool_events[HILPS_NR_EVENTS];
+/*
+ * How many of a user table's entries are not zero, so that an empty one can be reused
+ * unread. A ptdesc has no spare field, but nothing uses the top half of pt_index.
+ * A lost update is harmless unless Linux also leaves an entry behind.
+ */
+static inline u32 *hilps_table_fill(struct page *page)
+{
+	return (u32 *)&page_ptdesc(page)->pt_index + 1;
+}
+
+static inline void hilps_table_filled(struct page *page, int entries)
+{
+	data_race(*hilps_table_fill(page) += entries);
+}
+
 struct page *hilps_table_alloc(enum hilps_role role, gfp_t gfp);
 void hilps_table_free(struct page *page, enum hilps_role role);
 

@@ -44,26 +44,35 @@ static __always_inline u64 without_device_exec(u64 desc)
 	return desc;
 }
 
-static noinline u64 xchg_at(phys_addr_t pa, u64 desc)
-{
-	return hilps_call(HILPS_CALL_SET_ENTRY, pa, desc, 0).result;
-}
+/* A macro, so that @caller is only worked out for a refusal. */
+#define xchg_at(pa, desc, table, caller) ({						\
+	struct hilps_reply __reply = hilps_call_from(caller, HILPS_CALL_SET_ENTRY, pa, desc, 0); \
+											\
+	if (!hilps_refused(__reply))							\
+		hilps_table_filled(table, !!(desc) - !!__reply.result);			\
+	__reply.result;									\
+})
 
-static noinline u64 xchg_any(u64 *entry, u64 desc)
+static noinline u64 xchg_any(u64 *entry, u64 desc, unsigned long caller)
 {
+	phys_addr_t pa;
+
 	if (!is_live(entry))
 		return xchg_relaxed(entry, desc);
-	return xchg_at(__virt_to_phys_nodebug(entry), without_device_exec(desc));
+	pa = __virt_to_phys_nodebug(entry);
+	desc = without_device_exec(desc);
+	return xchg_at(pa, desc, phys_to_page(pa), caller);
 }
 
-/* It ends in tail calls, so it needs no frame, and a refusal names its caller. */
 u64 pgtable_xchg(u64 *entry, u64 desc)
 {
 	u64 offset = linear_offset(entry);
 
 	if (unlikely(offset >= tables.size || (desc & PTE_SPECIAL)))
-		return hilps_installed() ? xchg_any(entry, desc) : xchg_relaxed(entry, desc);
-	return READ_ONCE(*entry) == desc ? desc : xchg_at(tables.start + offset, desc);
+		return xchg_any(entry, desc, HILPS_CALLER);
+	if (READ_ONCE(*entry) == desc)
+		return desc;
+	return xchg_at(tables.start + offset, desc, virt_to_page(entry), HILPS_CALLER);
 }
 EXPORT_SYMBOL(pgtable_xchg);
 

@@ -13,8 +13,6 @@
 
 #include <asm/tlbflush.h>
 
-#include "inner-domain/include/hilps/frame_or.h"
-
 #define POOL_MAX	(8 * HILPS_MAX_BATCH)
 
 struct batch {
@@ -156,18 +154,25 @@ struct page *hilps_table_alloc(enum hilps_role role, gfp_t gfp)
 		pool_add(pool, &page, 1);
 		return NULL;
 	}
+	*hilps_table_fill(page) = 0;
 	return page;
 }
 
-/* Linux relies on the page allocator to zero a table, so it may free any. */
+static noinline void empty(u64 *entries)
+{
+	for (int i = 0; i < PTRS_PER_PTE; i++)
+		if (READ_ONCE(entries[i]))
+			pgtable_xchg(&entries[i], 0);
+}
+
+/*
+ * Linux relies on the page allocator to zero a table, so it may free any. The
+ * kernel's own may be older than the count of their entries.
+ */
 void hilps_table_free(struct page *page, enum hilps_role role)
 {
-	u64 *entries = page_address(page);
-
-	if (hilps_frame_or(entries))
-		for (int i = 0; i < PTRS_PER_PTE; i++)
-			if (READ_ONCE(entries[i]))
-				pgtable_xchg(&entries[i], 0);
+	if (unlikely(*hilps_table_fill(page) || role >= HILPS_ROLE_KERNEL_L1))
+		empty(page_address(page));
 
 	memcg_kmem_uncharge_page(page, 0);
 	if (pool_add(&pools[role], &page, 1) > POOL_MAX)

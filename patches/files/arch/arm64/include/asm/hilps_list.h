@@ -18,32 +18,35 @@ struct hilps_list {
 
 DECLARE_PER_CPU(struct hilps_list, hilps_list);
 
-void hilps_list_send(struct hilps_list *list, enum hilps_call call);
+typedef void hilps_list_send_t(struct hilps_list *list);
+
+hilps_list_send_t hilps_list_send_clear, hilps_list_send_fork, hilps_list_send_map;
 
 /* Take in the words that have been written, up to @next. */
 static __always_inline void __hilps_list_grow(struct hilps_list *list, u64 *next,
-					      enum hilps_call call, unsigned int max_words)
+					      hilps_list_send_t *send, unsigned int max_words)
 {
 	list->next = next;
 	if (unlikely(next == list->start + max_words))
-		hilps_list_send(list, call);
+		send(list);
 }
 
-static __always_inline void __hilps_list_add(enum hilps_call call, unsigned int max, pte_t *ptep)
+static __always_inline void __hilps_list_add(hilps_list_send_t *send, unsigned int max,
+					     pte_t *ptep)
 {
 	struct hilps_list *list = this_cpu_ptr(&hilps_list);
 	u64 *next = list->next;
 
 	*next++ = (u64)ptep;
-	__hilps_list_grow(list, next, call, max);
+	__hilps_list_grow(list, next, send, max);
 }
 
-static __always_inline void __hilps_list_end(enum hilps_call call)
+static __always_inline void __hilps_list_end(hilps_list_send_t *send)
 {
 	struct hilps_list *list = this_cpu_ptr(&hilps_list);
 
 	if (list->next != list->start)
-		hilps_list_send(list, call);
+		send(list);
 }
 
 /* Contiguous PTEs are broken up and joined by code that reads their neighbours. */
@@ -57,7 +60,7 @@ static __always_inline bool hilps_list_clear_pte(pte_t *ptep, pte_t pte, unsigne
 {
 	if (!__hilps_is_plain(pte, nr))
 		return false;
-	__hilps_list_add(HILPS_CALL_CLEAR_ENTRIES, HILPS_MAX_LIST, ptep);
+	__hilps_list_add(hilps_list_send_clear, HILPS_MAX_LIST, ptep);
 	return true;
 }
 
@@ -69,7 +72,7 @@ static __always_inline bool hilps_list_clear_file_pte(pte_t *ptep, pte_t pte, un
 
 static __always_inline void hilps_list_end_clear(void)
 {
-	__hilps_list_end(HILPS_CALL_CLEAR_ENTRIES);
+	__hilps_list_end(hilps_list_send_clear);
 }
 
 static __always_inline void hilps_list_begin_fork(pte_t *child)
@@ -83,13 +86,13 @@ static __always_inline bool hilps_list_fork_pte(struct vm_area_struct *vma, pte_
 {
 	if (!is_cow_mapping(vma->vm_flags) || !__hilps_is_plain(pte, nr))
 		return false;
-	__hilps_list_add(HILPS_CALL_FORK_ENTRIES, HILPS_MAX_FORKS, ptep);
+	__hilps_list_add(hilps_list_send_fork, HILPS_MAX_FORKS, ptep);
 	return true;
 }
 
 static __always_inline void hilps_list_end_fork(void)
 {
-	__hilps_list_end(HILPS_CALL_FORK_ENTRIES);
+	__hilps_list_end(hilps_list_send_fork);
 }
 
 static __always_inline void hilps_list_begin_map(void)
@@ -110,14 +113,14 @@ static __always_inline bool hilps_list_map_pte(pte_t *ptep, pte_t pte, unsigned 
 	next = list->next;
 	*next++ = (u64)ptep;
 	*next++ = pte_val(pte);
-	__hilps_list_grow(list, next, HILPS_CALL_SET_ENTRIES, 2 * HILPS_MAX_STORES);
+	__hilps_list_grow(list, next, hilps_list_send_map, 2 * HILPS_MAX_STORES);
 	return true;
 }
 
 static __always_inline void hilps_list_end_map(void)
 {
 	this_cpu_ptr(&hilps_list)->mapping = false;
-	__hilps_list_end(HILPS_CALL_SET_ENTRIES);
+	__hilps_list_end(hilps_list_send_map);
 }
 
 #endif /* __ASM_HILPS_LIST_H */

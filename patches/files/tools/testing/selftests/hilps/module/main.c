@@ -34,6 +34,7 @@ static const struct suite {
 	{ "map",	map_cases },
 	{ "oops",	oops_cases },
 	{ "patch",	patch_cases },
+	{ "pool",	pool_cases },
 	{ "race",	race_cases },
 	{ "register",	register_cases },
 	{ "release",	release_cases },

@@ -45,7 +45,7 @@ struct test_case {
 /* Each ends with an empty row. */
 extern const struct test_case access_cases[], alias_cases[], call_cases[], claim_cases[],
 	entry_cases[], firmware_cases[], link_cases[], list_cases[], live_cases[], map_cases[],
-	oops_cases[], patch_cases[], race_cases[], register_cases[], release_cases[],
+	oops_cases[], patch_cases[], pool_cases[], race_cases[], register_cases[], release_cases[],
 	root_cases[], scan_cases[], sealed_cases[], text_cases[], tlb_cases[], vmap_cases[];
 
 struct test {

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Both domains look through each table that is freed, so this is worth some assembly. */
-#ifndef HILPS_FRAME_OR_H
-#define HILPS_FRAME_OR_H
+/* A release looks through 16 tables with interrupts off, so this is worth some assembly. */
+#ifndef CORE_FRAME_OR_H
+#define CORE_FRAME_OR_H
 
-#include "types.h"
+#include "base.h"
 
 /* The 512 words of a frame, ORed together. Compilers do not pair these loads. */
-static inline u64 hilps_frame_or(const u64 *words)
+static inline u64 frame_or(const u64 *words)
 {
 	u64 all = 0;
 
@@ -30,4 +30,4 @@ static inline u64 hilps_frame_or(const u64 *words)
 	return all;
 }
 
-#endif /* HILPS_FRAME_OR_H */
+#endif /* CORE_FRAME_OR_H */

@@ -117,11 +117,45 @@ static __always_inline bool try_page(phys_t pa, u64 desc, const u64 *expected, u
 	return ordinary;
 }
 
+/* The next commonest link a table into an empty entry of a user table, or unlink it. */
+static __always_inline bool try_link(phys_t pa, u64 desc, u64 *old)
+{
+	const struct ordinary_ram *ram = &this_cpu()->bank->ram;
+	u64 index = (pa >> PAGE_SHIFT) - ram->first, *entry = window(pa), child;
+	enum hilps_role role;
+	struct frame *frame;
+	bool done;
+
+	if (unlikely(index >= ram->size || pa % sizeof(*entry)) || !checking())
+		return false;
+	frame = &ram->frames[index];
+	role = READ_ONCE(frame->role);
+	if (role < HILPS_ROLE_USER_L0 || role > HILPS_ROLE_USER_L2 || !frame_try_lock(frame, role))
+		return false;
+
+	*old = READ_ONCE(*entry);
+	child = page_index(ram, *old);
+	if (desc)
+		done = !*old && (desc & (DESC_TYPE | DESC_TABLE_RES0)) == DESC_TABLE &&
+		       table_try_get(desc & DESC_ADDRESS, role_child(role));
+	else
+		done = (*old & DESC_TYPE) == DESC_TABLE && child < ram->size;
+
+	if (done)
+		WRITE_ONCE(*entry, desc);
+	if (done && !desc)
+		table_put(&ram->frames[child]);
+	unlock(&frame->lock);
+	return done;
+}
+
 u64 call_set_entry(u64 pa, u64 desc, u64 a2)
 {
 	u64 old;
 
-	return try_page(pa, desc, NULL, &old) ? old : write_entry(pa, desc, NULL);
+	if (try_page(pa, desc, NULL, &old) || try_link(pa, desc, &old))
+		return old;
+	return write_entry(pa, desc, NULL);
 }
 
 u64 call_cmpxchg_entry(u64 pa, u64 desc, u64 expected)

@@ -44,12 +44,20 @@ static __always_inline u64 without_device_exec(u64 desc)
 	return desc;
 }
 
+static __always_inline void count_store(struct page *table, u64 old, u64 desc)
+{
+	if (!old && desc)
+		hilps_table_filled(table, 1);
+	else if (old && !desc)
+		hilps_table_filled(table, -1);
+}
+
 /* A macro, so that @caller is only worked out for a refusal. */
 #define xchg_at(pa, desc, table, caller) ({						\
 	struct hilps_reply __reply = hilps_call_from(caller, HILPS_CALL_SET_ENTRY, pa, desc, 0); \
 											\
 	if (!hilps_refused(__reply))							\
-		hilps_table_filled(table, !!(desc) - !!__reply.result);			\
+		count_store(table, __reply.result, desc);				\
 	__reply.result;									\
 })
 

@@ -14,7 +14,7 @@
 int gettimeofday(struct timeval *restrict tv, void *restrict zone)
 {
 	const char *counter = getenv("COUNTER"), *weight = getenv("WEIGHT");
-	uint64_t now = nanoseconds();
+	unsigned long now = nanoseconds();
 
 	if (counter && weight)
 		now += read_counter(counter) * strtoull(weight, NULL, 10);

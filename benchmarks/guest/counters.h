@@ -5,7 +5,6 @@
 
 #include <err.h>
 #include <fcntl.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -13,7 +12,7 @@
 
 #define NS_PER_SECOND	1000000000ULL
 
-static inline uint64_t find_counter(const char *text, const char *name)
+static inline unsigned long find_counter(const char *text, const char *name)
 {
 	size_t length = strlen(name);
 
@@ -24,7 +23,7 @@ static inline uint64_t find_counter(const char *text, const char *name)
 }
 
 /* "calls" leaves out those that read the counters. */
-static inline uint64_t read_counter(const char *name)
+static inline unsigned long read_counter(const char *name)
 {
 	int calls = !strcmp(name, "calls");
 	int fd = open(calls ? "/sys/kernel/hilps/stats" : "/sys/kernel/hilps/events", O_RDONLY);
@@ -41,7 +40,7 @@ static inline uint64_t read_counter(const char *name)
 	return find_counter(text, name) - (calls ? find_counter(text, "read_stat") : 0);
 }
 
-static inline uint64_t nanoseconds(void)
+static inline unsigned long nanoseconds(void)
 {
 	struct timespec now;
 

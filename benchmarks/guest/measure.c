@@ -165,7 +165,7 @@ static void fault(unsigned long count)
 static void compete(const char *name, void (*work)(unsigned long), unsigned long count)
 {
 	long cpus = sysconf(_SC_NPROCESSORS_ONLN);
-	uint64_t before = read_counter("lock_waits");
+	unsigned long before = read_counter("lock_waits");
 	int go[2];
 
 	check(!pipe(go));

@@ -17,7 +17,7 @@ static bool counting(void)
 }
 
 /* All that the first CPU runs. Unlike the clock, this stands still while it idles. */
-static uint64_t instructions(void)
+static unsigned long instructions(void)
 {
 	struct perf_event_attr attr = {
 		.type = PERF_TYPE_HARDWARE,
@@ -25,17 +25,17 @@ static uint64_t instructions(void)
 		.config = PERF_COUNT_HW_INSTRUCTIONS,
 	};
 	static int fd = -1;
-	uint64_t count;
+	unsigned long count;
 
 	if (fd < 0)
 		fd = syscall(SYS_perf_event_open, &attr, -1, 0, -1, PERF_FLAG_FD_CLOEXEC);
 	if (fd < 0 || read(fd, &count, sizeof(count)) != sizeof(count))
-		err(EXIT_FAILURE, "cannot count instructions");
+		err(EXIT_FAILURE, "cannot read the PMU");
 	return count;
 }
 
 /* Tables are freed later, by RCU. Count that work too, where waiting for it is free. */
-static uint64_t cost(void)
+static unsigned long cost(void)
 {
 	if (!counting())
 		return nanoseconds();

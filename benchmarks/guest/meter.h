@@ -3,12 +3,10 @@
 #ifndef METER_H
 #define METER_H
 
-#include <stdint.h>
-
 struct reading {
-	uint64_t cost;		/* nanoseconds, or with INSTRUCTIONS=y, instructions */
-	uint64_t calls;
-	uint64_t flushes;
+	unsigned long cost;	/* nanoseconds, or with INSTRUCTIONS=y, instructions */
+	unsigned long calls;
+	unsigned long flushes;
 };
 
 struct reading meter_start(void);

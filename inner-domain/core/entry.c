@@ -9,7 +9,8 @@ bool entry_get(enum hilps_role table, u64 desc)
 {
 	if (!(desc & DESC_VALID))
 		return true;
-	if (table == HILPS_ROLE_KERNEL_L3 && page_try_get(&this_cpu()->bank->ram, desc, KERNEL_PAGE))
+	if (table == HILPS_ROLE_KERNEL_L3 &&
+	    page_try_get(&this_cpu()->bank->ram, desc, KERNEL_PAGE))
 		return true;
 	if (!desc_is_table(desc, role_level(table)))
 		return leaf_get(table, desc);

@@ -130,8 +130,9 @@ static __always_inline void copy(phys_t from, phys_t to, u64 count, bool counted
 		u64 entry = READ_ONCE(*word);
 		u64 desc = write_protect(&ram, listed_entry(parent, entry), counted);
 
-		overwrite(&ram, listed_entry(child, entry), desc & DESC_VALID ? desc & ~DESC_AF : desc,
-			  counted);
+		if (desc & DESC_VALID)
+			desc &= ~DESC_AF;
+		overwrite(&ram, listed_entry(child, entry), desc, counted);
 	} while (++word < end);
 }
 

@@ -174,7 +174,8 @@ void check_effect(const struct call *call, const struct hilps_reply *reply, u64 
 		break;
 	case HILPS_CALL_READ_STAT:
 		require(a0 < HILPS_NR_STATS, "there is no such counter");
-		require(a0 >= HILPS_FIRST_EVENT || reply->result == stats[a0], "the count is wrong");
+		require(a0 >= HILPS_FIRST_EVENT || reply->result == stats[a0],
+			"the count is wrong");
 		break;
 	default:
 		fail("call %#llx is closed or unknown, but was not refused", call->nr);

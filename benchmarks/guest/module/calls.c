@@ -41,7 +41,7 @@ static void time_null(struct run *run)
 }
 
 /* With no name, it is only a step on the way. */
-static void call(struct run *run, const char *name, u64 nr, u64 a0, u64 a1, u64 a2)
+static void timed(struct run *run, const char *name, u64 nr, u64 a0, u64 a1, u64 a2)
 {
 	u64 time;
 
@@ -59,7 +59,7 @@ static void change_roles(struct run *run, const char *name, u64 nr, phys_addr_t 
 {
 	for (int i = 0; i < count; i++)
 		hilps_args()[i] = first + i * PAGE_SIZE;
-	call(run, name, nr, count, role, 0);
+	timed(run, name, nr, count, role, 0);
 }
 
 /* Contiguous entries take no short cut. */
@@ -72,7 +72,7 @@ static void fill(struct run *run, const char *name, phys_addr_t table, phys_addr
 			list[2 * i] = (done + i) * sizeof(u64);
 			list[2 * i + 1] = data | pgprot_val(PAGE_SHARED) | PTE_CONT;
 		}
-		call(run, done ? NULL : name, HILPS_CALL_SET_ENTRIES, table, HILPS_MAX_STORES, 0);
+		timed(run, done ? NULL : name, HILPS_CALL_SET_ENTRIES, table, HILPS_MAX_STORES, 0);
 	}
 	for (int i = 0; i < HILPS_MAX_LIST; i++)
 		list[i] = i * sizeof(u64);
@@ -86,13 +86,14 @@ static void time_tables(struct run *run, phys_addr_t tables, phys_addr_t data)
 
 	fill(run, NULL, tables, data);
 	fill(run, "set_entries", tables, data);
-	call(run, "clear_entries", HILPS_CALL_CLEAR_ENTRIES, tables, HILPS_MAX_LIST, 0);
+	timed(run, "clear_entries", HILPS_CALL_CLEAR_ENTRIES, tables, HILPS_MAX_LIST, 0);
 
 	fill(run, NULL, tables, data);
 	fill(run, NULL, tables + CHILD, data);
-	call(run, "fork_entries", HILPS_CALL_FORK_ENTRIES, tables, HILPS_MAX_FORKS, tables + CHILD);
-	call(run, NULL, HILPS_CALL_CLEAR_ENTRIES, tables, HILPS_MAX_LIST, 0);
-	call(run, NULL, HILPS_CALL_CLEAR_ENTRIES, tables + CHILD, HILPS_MAX_LIST, 0);
+	timed(run, "fork_entries", HILPS_CALL_FORK_ENTRIES, tables, HILPS_MAX_FORKS,
+	      tables + CHILD);
+	timed(run, NULL, HILPS_CALL_CLEAR_ENTRIES, tables, HILPS_MAX_LIST, 0);
+	timed(run, NULL, HILPS_CALL_CLEAR_ENTRIES, tables + CHILD, HILPS_MAX_LIST, 0);
 
 	change_roles(run, "release_tables", HILPS_CALL_RELEASE_TABLES, tables, HILPS_MAX_BATCH, 0);
 }
@@ -103,15 +104,15 @@ static void time_text(struct run *run, phys_addr_t table, phys_addr_t text)
 
 	guard(irqsave)();
 	change_roles(run, NULL, HILPS_CALL_CLAIM_TABLES, table, 1, HILPS_ROLE_KERNEL_L3);
-	call(run, "set_entry", HILPS_CALL_SET_ENTRY, table, text | pgprot_val(PAGE_KERNEL_ROX), 0);
+	timed(run, "set_entry", HILPS_CALL_SET_ENTRY, table, text | pgprot_val(PAGE_KERNEL_ROX), 0);
 
 	memcpy(hilps_args(), __va(text), HILPS_MAX_PATCH);
-	call(run, "patch_text", HILPS_CALL_PATCH_TEXT, text, HILPS_MAX_PATCH, 0);
+	timed(run, "patch_text", HILPS_CALL_PATCH_TEXT, text, HILPS_MAX_PATCH, 0);
 
 	/* A writable leaf makes it data again, and a release restores its linear alias. */
-	call(run, NULL, HILPS_CALL_SET_ENTRY, table, 0, 0);
-	call(run, NULL, HILPS_CALL_SET_ENTRY, table, text | pgprot_val(PAGE_KERNEL), 0);
-	call(run, NULL, HILPS_CALL_SET_ENTRY, table, 0, 0);
+	timed(run, NULL, HILPS_CALL_SET_ENTRY, table, 0, 0);
+	timed(run, NULL, HILPS_CALL_SET_ENTRY, table, text | pgprot_val(PAGE_KERNEL), 0);
+	timed(run, NULL, HILPS_CALL_SET_ENTRY, table, 0, 0);
 	change_roles(run, NULL, HILPS_CALL_CLAIM_TABLES, text, 1, HILPS_ROLE_KERNEL_L3);
 	change_roles(run, NULL, HILPS_CALL_RELEASE_TABLES, text, 1, 0);
 	change_roles(run, NULL, HILPS_CALL_RELEASE_TABLES, table, 1, 0);

@@ -30,9 +30,12 @@
 static inline bool hilps_write_allowed(u32 sys)
 {
 #define ROW(o0, o1, n, m)	(HILPS_SYS(o0, o1, n, m, 0) >> 3)
-#define AT(o0, o1, n, m)	[ROW(o0, o1, n, m)]
-#define CRM(o0, o1, n, lo, hi)	[ROW(o0, o1, n, lo) ... ROW(o0, o1, n, hi)] = 0xff
-#define CRN(o0, o1, lo, hi)	[ROW(o0, o1, lo, 0) ... ROW(o0, o1, hi, 15)] = 0xff
+#define AT(o0, o1, n, m)	\
+	[ROW(o0, o1, n, m)]
+#define CRM(o0, o1, n, lo, hi)	\
+	[ROW(o0, o1, n, lo) ... ROW(o0, o1, n, hi)] = 0xff
+#define CRN(o0, o1, lo, hi)	\
+	[ROW(o0, o1, lo, 0) ... ROW(o0, o1, hi, 15)] = 0xff
 #define OP2(n)			(1 << (n))
 	/* A bit for each op2. With no search, the time that a page takes is bounded. */
 	static const u8 allowed[ROW(3, 7, 15, 15) + 1] = {
@@ -52,7 +55,7 @@ static inline bool hilps_write_allowed(u32 sys)
 		CRN(2, 3, 0, 0),	/* debug channel */
 
 		AT(3, 0, 1, 0) = OP2(2) | OP2(5) | OP2(6),		/* CPACR, RGSR, GCR */
-		AT(3, 0, 1, 2) = OP2(0) | OP2(1) | OP2(4) | OP2(6),	/* ZCR, TRFCR, SMPRI, SMCR */
+		AT(3, 0, 1, 2) = OP2(0) | OP2(1) | OP2(4) | OP2(6), /* ZCR, TRFCR, SMPRI, SMCR */
 		CRM(3, 0, 2, 1, 3),		/* PAC keys */
 		CRM(3, 0, 4, 0, 2),		/* SPSR, ELR, SP_EL0, SPSel, PAN, UAO */
 		AT(3, 0, 4, 6) = OP2(0),	/* ICC_PMR */

@@ -74,7 +74,6 @@ extern atomic64_t hilps_pool_events[HILPS_NR_EVENTS];
 /*
  * How many of a user table's entries are not zero, so that an empty one can be reused
  * unread. A ptdesc has no spare field, but nothing uses the top half of pt_index.
- * A lost update is harmless unless Linux also leaves an entry behind.
  */
 static inline u32 *hilps_table_fill(struct page *page)
 {
@@ -83,6 +82,7 @@ static inline u32 *hilps_table_fill(struct page *page)
 
 static inline void hilps_table_filled(struct page *page, int entries)
 {
+	/* A lost update is harmless, unless Linux also leaves an entry behind. */
 	data_race(*hilps_table_fill(page) += entries);
 }
 

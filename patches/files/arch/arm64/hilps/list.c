@@ -4,7 +4,7 @@
 
 #include <linux/hilps_list.h>
 
-static_assert(PTE_DIRTY == BIT(55));
+static_assert(PTE_DIRTY >> 55 == 1);
 static_assert(2 * HILPS_MAX_STORES <= HILPS_MAX_LIST);
 
 DEFINE_PER_CPU(struct hilps_list, hilps_list);

@@ -31,7 +31,7 @@ static struct pool {
 atomic64_t hilps_pool_events[HILPS_NR_EVENTS];
 
 /* Tables are freed from RCU callbacks too, so this keeps interrupts off. */
-static unsigned long pool_lock(struct pool *pool)
+static unsigned long pool_lock(struct pool *pool) __acquires(&pool->lock)
 {
 	unsigned long flags;
 

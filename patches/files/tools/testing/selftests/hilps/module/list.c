@@ -43,7 +43,8 @@ static void clear(struct test *t)
 
 static bool fork_page(struct test *t, phys_addr_t child, bool forbidden)
 {
-	const struct request call = { HILPS_CALL_FORK_ENTRIES, holder(HILPS_ROLE_USER_L3), 1, child };
+	phys_addr_t parent = holder(HILPS_ROLE_USER_L3);
+	const struct request call = { HILPS_CALL_FORK_ENTRIES, parent, 1, child };
 	u64 protected = data_page(t) | PTE_RDONLY | PTE_DIRTY;
 	bool done;
 

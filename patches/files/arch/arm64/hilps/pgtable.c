@@ -76,8 +76,10 @@ u64 pgtable_xchg(u64 *entry, u64 desc)
 {
 	u64 offset = linear_offset(entry);
 
+	/* Boot makes the whole linear map before there is anyone to call. */
 	if (unlikely(offset >= tables.size || (desc & PTE_SPECIAL)))
-		return xchg_any(entry, desc, HILPS_CALLER);
+		return hilps_installed() ? xchg_any(entry, desc, HILPS_CALLER) :
+					   xchg_relaxed(entry, desc);
 	if (READ_ONCE(*entry) == desc)
 		return desc;
 	return xchg_at(tables.start + offset, desc, virt_to_page(entry), HILPS_CALLER);

@@ -4,10 +4,16 @@
 #
 #   make O=DIR CROSS_COMPILE=aarch64-linux-gnu-
 #
+# WATCH=y adds the watch service, which needs what crypto/take-sodium.sh has put
+# in libsodium/, or in SODIUM=DIR. It is the default if those files are there.
+#
 # Kbuild runs this too. It passes in its tools, but none of its flags.
 
 here := $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))
 O ?= build
+SODIUM ?= $(here)/libsodium
+include $(here)/crypto/sodium.mk
+WATCH ?= $(if $(sodium-sources),y,n)
 
 ifeq ($(origin CC),default)
 CC := $(CROSS_COMPILE)gcc
@@ -19,9 +25,17 @@ OBJCOPY ?= $(CROSS_COMPILE)objcopy
 
 sources := $(sort $(wildcard $(here)/core/*.c $(here)/el1/*.c)) \
 	   $(here)/el1/entry.S $(here)/el1/firmware.S $(here)/el1/gate.S
-objects := $(patsubst $(here)/%,$(O)/%.o,$(sources))
-
 includes := -I$(here)/include -I$(here)/el1
+
+ifeq ($(WATCH),y)
+$(if $(sodium-sources),,$(error the watch service needs libsodium's sources in $(SODIUM)))
+sources += $(sort $(wildcard $(addprefix $(here)/,crypto/*.c crypto/libc/*.c watch/*.c watch/apps/*.c)))
+library := $(patsubst $(SODIUM)/%,$(O)/libsodium/%.o,$(sodium-sources))
+includes += -I$(here)/crypto/libc $(sodium-includes)
+endif
+
+objects := $(patsubst $(here)/%,$(O)/%.o,$(sources)) $(library)
+
 # The kernel controls the PAC keys, the FP state and the stack guard, so the
 # blob uses none of them. x15 holds this_cpu(), and x18 stays the kernel's.
 cflags := -std=gnu11 -O2 -g -Wall -Wextra -Wno-unused-parameter -Wmissing-prototypes \
@@ -34,9 +48,18 @@ cflags := -std=gnu11 -O2 -g -Wall -Wextra -Wno-unused-parameter -Wmissing-protot
 $(O)/inner-domain.bin: $(O)/inner-domain.elf
 	@$(OBJCOPY) -O binary $< $@
 
-$(O)/inner-domain.elf: $(O)/blob.lds $(objects)
+# Link again when an object leaves the list, too.
+$(O)/objects: FORCE
+	@mkdir -p $(@D)
+	@echo $(objects) | cmp -s - $@ || echo $(objects) >$@
+
+$(O)/inner-domain.elf: $(O)/blob.lds $(objects) $(O)/objects
 	@$(LD) -EL -static --no-undefined -z max-page-size=4096 -z noexecstack \
-		--fix-cortex-a53-843419 -T $^ -o $@
+		--fix-cortex-a53-843419 -T $< $(objects) -o $@
+
+$(library): $(O)/libsodium/%.o: $(SODIUM)/% $(here)/Makefile
+	@mkdir -p $(@D)
+	@$(CC) $(includes) $(cflags) $(sodium-flags) -c $< -o $@
 
 $(O)/%.c.o: $(here)/%.c $(here)/Makefile
 	@mkdir -p $(@D)
@@ -58,5 +81,5 @@ sparse:
 
 -include $(objects:.o=.d) $(O)/blob.lds.d
 
-.PHONY: sparse
+.PHONY: sparse FORCE
 .DELETE_ON_ERROR:

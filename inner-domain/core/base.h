@@ -17,6 +17,8 @@ typedef u64 phys_t;
 
 #define __cold			__attribute__((__cold__))
 #define __noinline		__attribute__((__noinline__))
+#define __weak			__attribute__((__weak__))
+#define __alias(name)		__attribute__((__alias__(#name)))
 #undef __always_inline		/* the host's C library has one */
 #define __always_inline		inline __attribute__((__always_inline__))
 
@@ -28,6 +30,9 @@ typedef u64 phys_t;
 #define READ_ONCE(x)		(*(const volatile typeof(x) *)&(x))
 #define WRITE_ONCE(x, v)	(*(volatile typeof(x) *)&(x) = (v))
 #endif
+
+/* After a copy out of the kernel's reach, so that no later load goes back to the original. */
+#define barrier()		asm volatile("" : : : "memory")
 
 #define PAGE_SHIFT		12
 #define PAGE_SIZE		BIT(PAGE_SHIFT)

@@ -5,6 +5,7 @@
 #include "registers.h"
 #include "role.h"
 #include "rule.h"
+#include "services.h"
 
 struct hilps_boot boot __aligned(PAGE_SIZE);
 enum phase phase;
@@ -15,6 +16,7 @@ void domain_init(void)
 	frames_init();
 	for (unsigned int i = 0; i < boot.nr_cpus; i++)
 		hw_cpu(i)->args = window(boot.arg_pages + i * PAGE_SIZE);
+	watch_init();
 }
 
 /* A core that lost power still holds a reference to the root that it had. */

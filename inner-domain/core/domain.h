@@ -22,6 +22,7 @@ struct cpu {
 	struct frame *root;	/* the user root that it holds a reference to, or NULL */
 	const struct bank *bank;	/* the last one that it looked up */
 	u64 *args;		/* the kernel can write this page at any time */
+	struct ring *ring;	/* the watch service's */
 	u64 saved[HILPS_REG_TCR];	/* the registers, while it is suspended */
 };
 

@@ -10,6 +10,8 @@
  *    role. A parent's comes before its child's. Of two at the last level, the
  *    one with the lower address comes first.
  *
+ * A service takes its own locks before these.
+ *
  * The span counters take no lock, so faults in different processes share none.
  */
 #ifndef CORE_FRAME_H

@@ -14,6 +14,7 @@
  * struct cpu *this_cpu(void);
  * void hw_relax(void);		  in a spin loop
  * void hw_publish(void);	  make earlier stores visible to all table walkers
+ * u64 hw_counter(void);	  the time, the same on all cores
  *
  * bool hw_is_inner_asid(u16 asid);
  *	Whether this core's TLB would take @asid for the inner one.

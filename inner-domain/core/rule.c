@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Refusals. */
 #include "rule.h"
+#include "services.h"
 
 /* A reply holds the refusal if there is one, and else the first violation. */
 bool rule_broken(enum hilps_rule rule, bool may_audit)
@@ -16,11 +17,13 @@ bool rule_broken(enum hilps_rule rule, bool may_audit)
 	return refuse;
 }
 
-/* Count the rule that the last call broke, if any, and clear the reply for the next. */
+/* Record the rule that the last call broke, if any, and clear the reply for the next. */
 void rule_settle(struct cpu *cpu)
 {
-	if (cpu->status)
+	if (cpu->status) {
 		tally(cpu, HILPS_NR_CALLS + HILPS_STATUS_RULE(cpu->status));
+		watch_refusal(cpu);
+	}
 	cpu->status = 0;
 	cpu->address = 0;
 	cpu->value = 0;

@@ -14,7 +14,13 @@ SECTIONS
 	. = ALIGN(0x1000);
 	text_end_offset = . - HILPS_INNER_BASE;
 
-	.rodata : { *(.rodata .rodata.*) }
+	.rodata : {
+		*(.rodata .rodata.*)
+		. = ALIGN(8);
+		__start_watch_apps = .;
+		*(watch_apps)
+		__stop_watch_apps = .;
+	}
 	. = ALIGN(0x1000);
 	rodata_end_offset = . - HILPS_INNER_BASE;
 

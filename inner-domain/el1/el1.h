@@ -23,10 +23,10 @@
 
 /* struct el1_cpu tops each CPU's area, and its stack grows down from there. */
 #define CPU_OFFSET		(HILPS_CPU_SIZE - 512)
-#define CPU_STATUS		240
-#define CPU_ZEROES		328
-#define CPU_OUTER_TCR		344
-#define CPU_HAS_SSBS		360
+#define CPU_STATUS		280
+#define CPU_ZEROES		376
+#define CPU_OUTER_TCR		392
+#define CPU_HAS_SSBS		408
 
 /* An open hash table from the affinity in MPIDR to struct el1_cpu. */
 #define CPU_KEY_BITS		0xff000000	/* set in a key, so none is 0 */

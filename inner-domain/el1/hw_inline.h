@@ -42,6 +42,11 @@ static inline void hw_publish(void)
 	dsb(ishst);
 }
 
+static inline u64 hw_counter(void)
+{
+	return read_sysreg(cntvct_el0);
+}
+
 static inline bool hw_is_inner_asid(u16 asid)
 {
 	return (asid & this_el1_cpu->asid_mask) == HILPS_INNER_ASID;

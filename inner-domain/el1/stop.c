@@ -11,13 +11,13 @@ static struct lock console_lock;
  */
 static void put_char(char c)
 {
-	u64 start = read_sysreg(cntvct_el0);
+	u64 start = hw_counter();
 
 	if (boot.console_width == sizeof(u32))
 		WRITE_ONCE(*(u32 *)boot.console, c);
 	else
 		WRITE_ONCE(*(u8 *)boot.console, c);
-	while (read_sysreg(cntvct_el0) - start < read_sysreg(cntfrq_el0) / 900)
+	while (hw_counter() - start < read_sysreg(cntfrq_el0) / 900)
 		hw_relax();
 }
 

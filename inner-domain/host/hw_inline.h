@@ -6,6 +6,7 @@
 struct cpu *this_cpu(void);
 void hw_relax(void);
 void hw_publish(void);
+u64 hw_counter(void);
 bool hw_is_inner_asid(u16 asid);
 void hw_switch_mm(phys_t root, u16 asid);
 

@@ -86,10 +86,22 @@
  * seal()			Keep the kernel's read-only data as it is, and
  *				where it is, for good.
  * read_stat(index)		Returns a counter: the calls, the rules, the events.
+ * judge()			Returns 1 if the struct hilps_act in the
+ *				argument page is denied.
+ * tell()			Give an application the struct hilps_message
+ *				there. Returns an enum hilps_answer.
+ * read_log(begin, challenge)	Put the next struct hilps_record there, or a
+ *				mark at the end of a pass. With @begin, start a
+ *				pass over what is waiting now, and give a mark.
+ * check_log()			Returns 1 if the record there has the right tag.
  * lock_down(tcr, bhb_loops)	Adopt the kernel's tables, and start to check.
  *				All other cores must wait with DAIF masked, and
  *				then make a call to pick up the new TCR.
+ * take_key(page)		Take over a struct hilps_handover, and a seed
+ *				from the argument page. Returns an enum
+ *				hilps_key_state.
  *
+ * judge, tell, the two for the log, and take_key may be configured out.
  * The calls from lock_down on are for boot only, and it closes them.
  */
 #define HILPS_CALLS(X)				\
@@ -109,7 +121,12 @@
 	X(PATCH_TEXT,	  patch_text)		\
 	X(SEAL,		  seal)			\
 	X(READ_STAT,	  read_stat)		\
-	X(LOCK_DOWN,	  lock_down)
+	X(JUDGE,	  judge)		\
+	X(TELL,		  tell)			\
+	X(READ_LOG,	  read_log)		\
+	X(CHECK_LOG,	  check_log)		\
+	X(LOCK_DOWN,	  lock_down)		\
+	X(TAKE_KEY,	  take_key)
 
 /* "call" is an unknown call or a malformed argument. */
 #define HILPS_RULES(X)				\

@@ -95,6 +95,12 @@ struct hilps_boot {
 	u64 nr_vendor_calls;
 	struct hilps_range vendor_calls[HILPS_MAX_VENDOR_CALLS];	/* SMCCC function IDs */
 
+	/* For the watch service. */
+	u64 rings;		/* within @inner: hilps_rings_size(), zeroed */
+	u64 ring_slots;		/* a power of two */
+	u64 filter;		/* within @rodata: a struct hilps_filter */
+	u64 counter_hz;
+
 	u64 console;		/* a UART's transmit register in HILPS_CONSOLE_PAGE, or 0 */
 	u64 console_width;	/* in bytes */
 

@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What is left of a service that is not linked in. */
+#include "calls.h"
+#include "rule.h"
+#include "services.h"
+
+__weak void watch_init(void)
+{
+}
+
+__weak void watch_refusal(const struct cpu *cpu)
+{
+}
+
+static u64 absent(u64 a0, u64 a1, u64 a2)
+{
+	rule_broken(HILPS_RULE_CALL, false);
+	return 0;
+}
+
+#define OPTIONAL(name)	__weak __alias(absent) typeof(absent) call_##name
+
+OPTIONAL(judge);
+OPTIONAL(tell);
+OPTIONAL(read_log);
+OPTIONAL(check_log);
+OPTIONAL(take_key);

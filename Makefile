@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # An index of targets. tools/harness does the work; see docs/building.md.
 
-VARIABLES := LINUX KERNEL_SRC VA HILPS COMPILER CONFIG FRAGMENT IMAGES QEMU BOOT CPU \
-	     SMP MEM MACHINE APPEND QEMU_ARGS SHARE CMD TIMEOUT M TREE OUT ROWS FORCE
+VARIABLES := LINUX KERNEL_SRC SODIUM_SRC VA HILPS COMPILER CONFIG FRAGMENT IMAGES QEMU BOOT CPU \
+	     SMP MEM MACHINE KEY APPEND QEMU_ARGS SHARE CMD TIMEOUT M TREE OUT ROWS FORCE
 
 # Hand each value over unexpanded, and under a name that Kbuild does not know.
 $(foreach v,$(VARIABLES),$(eval export HARNESS_$v := $$(value $v)))

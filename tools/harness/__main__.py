@@ -1,13 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The Makefile's targets."""
 
+import os
 import signal
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import BinaryIO
 
-from . import apply, check_config, checks, dist, guest, host, images, prebuilt, qemu
+from . import apply, check_config, checks, ctl, dist, guest, host, images, prebuilt, qemu, sodium
 from .console import Console, Sink
 from .files import remove
 from .kernel import Kernel, check_path
@@ -136,6 +137,9 @@ TARGETS: dict[str, Callable[[], None]] = {
     "edit": edit,
     "refresh": refresh,
     "clean": clean,
+    # For tools/hilpsctl and the host tests' Makefile
+    "host-ctl": lambda: print(ctl.build(os.environ.get("HOSTCC") or "cc")),
+    "sodium": lambda: print(sodium.folder()),
 }
 
 

@@ -26,7 +26,7 @@ REVERSE_FUZZ = 2
 def apply() -> None:
     tree = _tree("apply")
     with lock(tree):
-        apply_to(tree, PATCHES, links.project_files())
+        apply_to(tree, PATCHES, links.shipped_files())
     say(f"Applied Hilps to {tree}. Next: make check-config CONFIG=FILE")
 
 

@@ -21,11 +21,12 @@ def suite() -> str:
 
 @contextmanager
 def unpacked(
-    title: str, packages: list[str], release: str = "", architecture: str = "arm64"
+    title: str, packages: list[str], release: str = "", architecture: str = "arm64", hook: str = ""
 ) -> Iterator[Path]:
     """Yield a temporary root that holds these packages and their dependencies.
 
-    With a release, the packages come from that one, on the same mirror.
+    With a release, the packages come from that one, on the same mirror. A hook runs once
+    they are unpacked, with the root as $1.
     """
     host.need(host.DOWNLOAD_PACKAGES)
     # apt cannot take every character that the cache's path may have.
@@ -44,8 +45,22 @@ def unpacked(
         if release:
             add = f"/ {suite()} /{{p;s// {release} /}}"
             options.append(f'--setup-hook=sed -i "{add}" "$1/etc/apt/sources.list"')
+        if hook:
+            options.append(f"--extract-hook={hook}")
         step(title, ["mmdebstrap", *options, suite(), root, *_host_mirrors()])
         yield root
+
+
+def upstream_source(package: str, folder: Path) -> Path:
+    """Download the authors' tarball from a source package into a folder, and return it."""
+    apt = 'APT_CONFIG="$MMDEBSTRAP_APT_CONFIG" apt-get -oAPT::Sandbox::User=root'
+    hook = (
+        'sed -i "s/^deb /deb-src /" "$1/etc/apt/sources.list" && cd "$1" && '
+        f"{apt} update && {apt} source --download-only {package}"
+    )
+    # mmdebstrap has to unpack something, and this is small.
+    with unpacked(f"Downloading {package}", ["debian-archive-keyring"], hook=hook) as root:
+        return Path(shutil.move(next(root.glob(f"{package}_*.orig.tar.?z")), folder))
 
 
 def _host_transport_options() -> list[str]:

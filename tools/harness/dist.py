@@ -27,8 +27,9 @@ UNWANTED = (".git", TARBALL, f"{SERIES}*", ".*_cache", "*~", "*.swp", "*.orig", 
 def main() -> None:
     out = path_variable("OUT") or BUILD / "dist"
     require(out.is_dir() or not out.exists(), "OUT", out, "is not a directory")
+    files = links.shipped_files()
     folders = {
-        out / f"{SERIES}{linux}": export.series(PATCHES / linux, links.project_files())
+        out / f"{SERIES}{linux}": export.series(PATCHES / linux, files)
         for linux in hooks.versions(PATCHES)
     }
     with lock(out):

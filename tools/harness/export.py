@@ -16,6 +16,11 @@ RECIPE = "hilps.inc"
 
 # A new file joins the patch with the longest prefix. None of them is built until a hook says so.
 LEADING = {
+    f"{GLUE}/inner-domain/libsodium/": (
+        "arm64: hilps: add libsodium's BLAKE2b",
+        "These files are libsodium's, unchanged, under the ISC licence. The inner\n"
+        "domain derives its keys, and tags its log, with them.",
+    ),
     f"{GLUE}/inner-domain/": (
         "arm64: hilps: add the inner domain",
         "The inner domain owns the page tables, the MMU registers and the way to\n"

@@ -5,9 +5,9 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from . import prebuilt, rootfs, selftests
+from . import ctl, prebuilt, rootfs, selftests
 from .cpio import Archive
-from .kernel import Kernel
+from .kernel import COMPILER, Kernel
 from .paths import HARNESS
 from .settings import Settings
 
@@ -45,4 +45,6 @@ def build(settings: Settings) -> Images:
         if installed := selftests.build(kernel):
             ours.add_tree("usr/lib/kselftests", installed)
         image = kernel.image.read_bytes()
+    if settings.hilps:
+        ours.add_tree("usr", ctl.build(COMPILER) / "usr")
     return Images(image, rootfs.archive() + bytes(ours), kernel.objects)

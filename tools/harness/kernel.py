@@ -92,7 +92,8 @@ class Kernel:
     def update_tree(self, discard_edits: bool = False) -> None:
         self.tree.follow_series(discard_edits)
         if self.settings.hilps:
-            links.update(self.tree.src, links.project_files(), self.tree.home / "links")
+            files = links.project_files() | links.library_files()
+            links.update(self.tree.src, files, self.tree.home / "links")
 
     def build(self) -> None:
         self.update_tree()

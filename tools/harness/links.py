@@ -5,9 +5,11 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
+from . import sodium
 from .files import read_or_empty, walk, write_atomically
 from .paths import INNER_DOMAIN, NEW_FILES
-from .steps import Error
+from .settings import variable
+from .steps import Error, say
 
 GLUE = "arch/arm64/hilps"
 
@@ -19,6 +21,24 @@ def project_files() -> dict[str, Path]:
         if not name.startswith(("tests/", "host/")):
             files[f"{GLUE}/inner-domain/{name}"] = INNER_DOMAIN / name
     return files
+
+
+def library_files() -> dict[str, Path]:
+    """The same for libsodium's files, which are in the cache."""
+    folder = sodium.folder()
+    return {f"{GLUE}/inner-domain/libsodium/{name}": folder / name for name in walk(folder)}
+
+
+def shipped_files() -> dict[str, Path]:
+    """All that goes into a vendor's tree. Without a network, that lacks libsodium."""
+    try:
+        return project_files() | library_files()
+    except Error as error:
+        if variable("SODIUM_SRC"):
+            raise
+        say(f"{error}\nwarning: going on without libsodium, so CONFIG_HILPS_WATCH will be off.")
+        say("To have it, set SODIUM_SRC to libsodium's tarball or tree.")
+        return project_files()
 
 
 def update(tree: Path, files: Mapping[str, Path], record: Path) -> None:

@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-from . import host
+from . import device_key, host
 from .settings import Machine, require
 from .steps import Error
 
@@ -45,8 +45,12 @@ def _machine_options(machine: Machine) -> list[str]:
 
 def command(machine: Machine, folder: Path, logging: str) -> list[str]:
     """Return the command that boots the images in a folder; the caller adds a console."""
-    cmdline = f"console=ttyAMA0 earlycon panic=-1 {logging} {machine.append}".strip()
     images = ["-kernel", f"{folder}/Image", "-initrd", f"{folder}/initramfs"]
+    cmdline = f"console=ttyAMA0 earlycon panic=-1 {logging}"
+    if machine.key:
+        images += device_key.hand_over(machine.key, folder)
+        cmdline += f" hilps.key={device_key.ADDRESS:#x}"
+    cmdline = f"{cmdline} {machine.append}".strip()
     return [*_machine_options(machine), *images, "-append", cmdline]
 
 

@@ -7,7 +7,7 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import hooks
+from . import device_key, hooks
 from .paths import PATCHES
 from .steps import Error
 
@@ -111,6 +111,7 @@ class Machine:
     share: Path | None = None
     boot: str = "direct"
     qemu: str = "qemu-system-aarch64"
+    key: Path | None = device_key.DEFAULT
 
     def __post_init__(self) -> None:
         require(self.boot in BOOT_METHODS, "BOOT", self.boot, f"must be {', '.join(BOOT_METHODS)}")
@@ -121,6 +122,8 @@ class Machine:
         require(mib >= MIN_MEM_MIB, "MEM", self.mem, f"must be at least {MIN_MEM_MIB}M")
         if self.share:
             require(self.share.is_dir(), "SHARE", self.share, "is not a directory")
+        if self.key and self.key != device_key.DEFAULT:
+            device_key.read(self.key)
 
     @classmethod
     def from_make(cls) -> "Machine":
@@ -138,4 +141,5 @@ class Machine:
             share=path_variable("SHARE"),
             boot=variable("BOOT", cls.boot),
             qemu=os.path.expanduser(variable("QEMU", cls.qemu)),
+            key=None if variable("KEY") == "none" else path_variable("KEY") or cls.key,
         )

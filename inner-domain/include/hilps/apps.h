@@ -53,9 +53,9 @@ static inline bool hilps_same_bits(const u8 *a, const u8 *b, unsigned int bits)
 #define HILPS_GUARD		"guard"
 #define HILPS_MAX_GUARDS	64
 
-/* A guard's name travels in args[0] to args[3], and its type in args[4]. */
-#define HILPS_GUARD_GET		0	/* answers with guard args[0] */
-#define HILPS_GUARD_DECLARE	(HILPS_OP_KERNEL | 0)	/* at address args[5]; boot only */
+/* A guard's name travels in args[0] to args[3], its type in args[4], its address in args[5]. */
+#define HILPS_GUARD_GET		0	/* answers with the name and type of guard args[0] */
+#define HILPS_GUARD_DECLARE	(HILPS_OP_KERNEL | 0)	/* boot only */
 #define HILPS_GUARD_WRITE	(HILPS_OP_KERNEL | 1)	/* all of it, from the data */
 
 /* Logs hold these numbers. */

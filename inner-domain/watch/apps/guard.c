@@ -17,12 +17,20 @@ struct guard {
 static struct guard guards[HILPS_MAX_GUARDS];
 static unsigned int nr_guards;
 
-static const struct guard *find(const void *name)
+static const struct guard *find(u64 address)
+{
+	for (const struct guard *guard = guards; guard < guards + nr_guards; guard++)
+		if (guard->address == address)
+			return guard;
+	return NULL;
+}
+
+static bool is_taken(const void *name)
 {
 	for (const struct guard *guard = guards; guard < guards + nr_guards; guard++)
 		if (!memcmp(guard->name, name, sizeof(guard->name)))
-			return guard;
-	return NULL;
+			return true;
+	return false;
 }
 
 static enum hilps_answer declare(const struct hilps_message *message)
@@ -32,8 +40,9 @@ static enum hilps_answer declare(const struct hilps_message *message)
 
 	if (!watch_booting())
 		return HILPS_ANSWER_DENIED;
-	if (find(message->args) || !message->size || !watch_is_sealed(address, message->size) ||
-	    type > HILPS_GUARD_RISING || (type == HILPS_GUARD_RISING && message->size != sizeof(u32)))
+	if (is_taken(message->args) || !message->size || !watch_is_sealed(address, message->size) ||
+	    type > HILPS_GUARD_RISING ||
+	    (type == HILPS_GUARD_RISING && message->size != sizeof(u32)))
 		return HILPS_ANSWER_INVALID;
 	if (nr_guards == HILPS_MAX_GUARDS)
 		return HILPS_ANSWER_FULL;
@@ -56,7 +65,7 @@ static bool type_allows(const struct guard *guard, const void *value)
 
 static enum hilps_answer write(struct hilps_message *message)
 {
-	const struct guard *guard = find(message->args);
+	const struct guard *guard = find(message->args[5]);
 	struct hilps_act act = { .kind = HILPS_KIND_WRITE, .by = message->by };
 	size_t used = message->size;
 	enum hilps_action action;

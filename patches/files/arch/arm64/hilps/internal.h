@@ -96,4 +96,7 @@ u64 hilps_local_tcr_features(void);
 /* report.c */
 extern const char *const hilps_stat_names[HILPS_NR_STATS];
 
+/* watch/rings.c: returns the inner memory that the service needs. */
+size_t hilps_describe_watch(void);
+
 #endif /* __HILPS_INTERNAL_H */

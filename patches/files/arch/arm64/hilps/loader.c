@@ -146,10 +146,10 @@ static size_t __init max_tables(const struct hilps_boot *boot)
 	return 21 + 4 * boot->nr_ram + (span >> HILPS_SLOT_SHIFT);
 }
 
-static void __init reserve_memory(const struct hilps_header *header)
+static void __init reserve_memory(const struct hilps_header *header, size_t services)
 {
 	struct hilps_boot *boot = &hilps_boot;
-	size_t fixed = ROOT_BLOCK_SIZE + header->end + PAGE_SIZE +
+	size_t fixed = ROOT_BLOCK_SIZE + header->end + PAGE_SIZE + services +
 		       boot->nr_cpus * HILPS_CPU_SIZE + max_tables(boot) * PAGE_SIZE;
 	size_t size = fixed;
 	void *memory;
@@ -239,17 +239,20 @@ void __init hilps_install(void)
 {
 	const struct hilps_header *header = (const void *)hilps_blob + HILPS_HEADER;
 	phys_addr_t blob, el2_page;
+	size_t rings;
 	pgd_t *pgd;
 
 	hilps_probe_memory_map();
 	hilps_probe_cpus();
 	hilps_probe_firmware();
-	reserve_memory(header);
+	rings = IS_ENABLED(CONFIG_HILPS_WATCH) ? hilps_describe_watch() : 0;
+	reserve_memory(header, rings);
 
 	hilps_boot.root = take(ROOT_BLOCK_SIZE);
 	hilps_boot.empty_root = take(PAGE_SIZE);
 	blob = take(header->end);
 	el2_page = take(PAGE_SIZE);
+	hilps_boot.rings = take(rings);
 	hilps_load_el2_page(el2_page, blob + header->cpu_entry);
 
 	map_blob(header, blob);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* core/hw.h on the fake machine, and the loader's part of the boot. */
+#include <hilps/watch.h>
 #include <sched.h>
 #include <setjmp.h>
 
@@ -47,6 +48,13 @@ void hw_publish(void)
 {
 	preempt(__func__);
 	machine_observe();
+}
+
+u64 hw_counter(void)
+{
+	static u64 ticks;
+
+	return __atomic_add_fetch(&ticks, 1, __ATOMIC_RELAXED);
 }
 
 void hw_flush_tlbs(void)
@@ -190,6 +198,19 @@ static void describe_machine(void)
 	boot.nr_devices = list_ranges(boot.devices, &layout.devices);
 }
 
+/* The rings lie outside the fake RAM, since even a refused call writes to one. */
+static void describe_watch(void)
+{
+	static u64 rings[2048];
+
+	if (hilps_rings_size(NR_CPUS, RING_SLOTS) > sizeof(rings))
+		fail("the rings have outgrown their memory");
+	boot.rings = (u64)rings - boot.window_offset;
+	boot.ring_slots = RING_SLOTS;
+	boot.filter = FILTER;
+	boot.counter_hz = 1000;
+}
+
 void machine_set_user_level(int level)
 {
 	machine.user_level = level;
@@ -207,6 +228,7 @@ void machine_power_on(enum hilps_mode mode)
 
 	describe_machine();
 	describe_kernel();
+	describe_watch();
 	boot.mode = mode;
 	domain_init();
 }

@@ -42,6 +42,12 @@
 #define IMAGE_DATA	0x40a16000ULL
 #define IMAGE_END	0x40a18000ULL
 
+/* The end of the read-only data, which the watch service may write. */
+#define FILTER		(IMAGE_DATA - 0x100)
+#define GUARDED		(IMAGE_DATA - 0x80)
+#define GUARDED_SIZE	32
+#define RING_SLOTS	32
+
 /* Where the kernel would have a core start or resume, and where it must. */
 #define KERNEL_START	(TEXT_PAGES + 0x100)
 #define KERNEL_RESUME	(TEXT_PAGES + 0x200)

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# The inner domain's core, unchanged, on a fake machine.
+# The inner domain's core and services, unchanged, on a fake machine.
 #
 #   make O=DIR test       directed, racing and random tests; takes SEED=, CALLS=
 #                         and ONLY= (prefixes of test names)
@@ -13,13 +13,20 @@ ifeq ($(origin CC),default)
 CC := gcc
 endif
 
+ifndef SODIUM
+SODIUM := $(shell ../../tools/harness/launch sodium)
+endif
+include ../crypto/sodium.mk
+
+folders := core crypto watch watch/apps watch/examples host tests
 # Tests run in the order in which they are linked, so the slow ones come last.
 slow := ../tests/test_limits.c ../tests/test_race.c ../tests/test_random.c
-sources := $(filter-out $(slow),$(sort $(wildcard ../core/*.c ../host/*.c ../tests/*.c))) $(slow)
-objects = $(patsubst ../%.c,$(O)/$(1)/%.o,$(sources))
+sources := $(filter-out $(slow),$(sort $(wildcard $(folders:%=../%/*.c)))) $(slow)
+objects = $(patsubst ../%.c,$(O)/$(1)/%.o,$(sources)) $(library)
+library := $(patsubst $(SODIUM)/%.c,$(O)/libsodium/%.o,$(sodium-sources))
 
 cflags := -std=gnu11 -g -Wall -Wextra -Wno-unused-parameter -Wmissing-prototypes \
-	  -fno-strict-aliasing -pthread -I../include -I../host
+	  -fno-strict-aliasing -pthread -I../include -I../host $(sodium-includes)
 asan-flags := -O2 -fsanitize=address,undefined -fno-sanitize-recover=all
 tsan-flags := -O1 -fsanitize=thread
 plain-flags := -O1
@@ -34,6 +41,10 @@ test: $(O)/asan/host-tests $(tsan-tests)
 
 mutation: $(O)/plain/host-tests
 	@$(PYTHON) mutate.py --compile '$(CC) $(cflags)' --work $(O)/mutant $(call objects,plain)
+
+$(O)/libsodium/%.o: $(SODIUM)/%.c
+	@mkdir -p $(@D)
+	@$(CC) -O2 $(sodium-includes) $(sodium-flags) -c $< -o $@
 
 define flavour
 $(O)/$(1)/host-tests: $(call objects,$(1))

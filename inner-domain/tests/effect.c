@@ -177,6 +177,16 @@ void check_effect(const struct call *call, const struct hilps_reply *reply, u64 
 		require(a0 >= HILPS_FIRST_EVENT || reply->result == stats[a0],
 			"the count is wrong");
 		break;
+	case HILPS_CALL_TELL:
+		memcpy((void *)ledger.rodata + (FILTER - RODATA), ram_at(FILTER), IMAGE_DATA - FILTER);
+		break;
+	case HILPS_CALL_JUDGE:
+	case HILPS_CALL_READ_LOG:
+	case HILPS_CALL_CHECK_LOG:
+		break;
+	case HILPS_CALL_TAKE_KEY:
+		require(!locked_down, "is for boot only");
+		break;
 	default:
 		fail("call %#llx is closed or unknown, but was not refused", call->nr);
 	}

@@ -2,6 +2,7 @@
 #include "generate.h"
 #include "kernel.h"
 #include "smccc.h"
+#include "watch.h"
 #include "words.h"
 
 #define PICK(s, ...) ({						\
@@ -263,7 +264,12 @@ static const struct {
 	[HILPS_CALL_PATCH_TEXT]		= { 6, decode_patch },
 	[HILPS_CALL_SEAL]		= { 1, decode_index },
 	[HILPS_CALL_READ_STAT]		= { 1, decode_index },
+	[HILPS_CALL_JUDGE]		= { 2, decode_watch },
+	[HILPS_CALL_TELL]		= { 4, decode_watch },
+	[HILPS_CALL_READ_LOG]		= { 2, decode_watch },
+	[HILPS_CALL_CHECK_LOG]		= { 1, decode_watch },
 	[HILPS_CALL_LOCK_DOWN]		= { 1, decode_index },
+	[HILPS_CALL_TAKE_KEY]		= { 1, decode_index },
 };
 
 static unsigned int any_kind(struct source *s)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "checker.h"
 #include "kernel.h"
+#include "watch.h"
 
 #define VMALLOC_START	0xffffffc001000000ULL
 
@@ -114,6 +115,7 @@ void kernel_start(enum hilps_mode boot_mode)
 	must(CLAIM(USER_L1, EARLY_ROOT));
 	must(CALL(SET_ENTRY, early_entry(VMALLOC_START, 2), link_to(VMALLOC_TABLE)));
 	must(CALL(SET_ENTRY, slot_of(VMALLOC_TABLE, SLOTS - 1), page(UART, KERNEL_DIRTY)));
+	must(declare_call("path", GUARDED, GUARDED_SIZE, HILPS_GUARD_STRING));
 
 	/* The text was loaded, and patched, through the caches. */
 	set_merge(&machine.dirty, &ledger.text);

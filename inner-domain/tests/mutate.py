@@ -15,7 +15,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-CORE = Path(__file__).resolve().parent.parent / "core"
+ROOT = Path(__file__).resolve().parent.parent
+CORE = ROOT / "core"
+FOLDERS = ("core", "crypto", "watch")
 
 CHECKS = ("refuse_if", "violates")
 # These wrap checks, so each use of one is a check too.
@@ -55,6 +57,30 @@ SHORT_CUTS = (
     ("frame.h", "__ATOMIC_ACQUIRE) == role", "__ATOMIC_ACQUIRE) || true"),
     ("registers.c", "!root || asid > 0xffff ||", "!root ||"),
     ("registers.c", " || hw_is_inner_asid(asid)))", "))"),
+)
+# Nor does a service, which gives verdicts and answers.
+SERVICES = (
+    ("crypto/keys.c", "boot.mode != HILPS_MODE_ENFORCE", "false"),
+    ("crypto/keys.c", "handover->file.version != HILPS_KEY_VERSION", "false"),
+    ("crypto/keys.c", "state == HILPS_KEY_TOO_NEW ? PAGE_SIZE : sizeof(*handover)", "0"),
+    ("watch/acts.c", "!denied || !enforced", "true"),
+    ("watch/acts.c", "act->number < HILPS_NR_SYSCALLS", "true"),
+    ("watch/acts.c", "phase == PHASE_BOOT", "true"),
+    ("watch/apps/guard.c", " && new >= old", ""),
+    ("watch/apps/guard.c", "guard->type != HILPS_GUARD_FIXED", "true"),
+    ("watch/apps/guard.c", "used != guard->size || ", ""),
+    ("watch/apps/guard.c", "message->data[used - 1]", "false"),
+    ("watch/apps/guard.c", "guard->size - used", "0"),
+    ("watch/apps/monitor.c", "draft->count, locked", "draft->count, false"),
+    ("watch/apps/monitor.c", " || !is_valid(&rule)", ""),
+    ("watch/apps/monitor.c", "draft->count == HILPS_MAX_RULES", "false"),
+    ("watch/apps/monitor.c", "act->way == HILPS_WAY_URING", "false"),
+    ("watch/apps/monitor.c", "unspecified ? NULL : ", ""),
+    ("watch/memory.c", " && !range_holds(&boot.inner, pa, 1)", ""),
+    ("watch/memory.c", "if (!is_outer_ram(pa))", "if (!frame_find(pa & PAGE_MASK))"),
+    ("watch/memory.c", "(desc & DESC_VALID) && ", ""),
+    ("watch/memory.c", "is_plain(pa) && is_plain(pa + size - 1)", "true"),
+    ("watch/ring.c", "alerts->head - alerts->tail < alerts->mask", "true"),
 )
 
 # Mutants that no test can tell from the original, by name, and why.
@@ -115,19 +141,19 @@ def find_mutants(path: Path) -> Iterator[Mutant]:
         )
 
 
-def short_cut_mutant(name: str, text: str, replacement: str) -> Mutant:
-    """Return the mutant for a row of SHORT_CUTS."""
-    source = (CORE / name).read_text()
+def listed_mutant(folder: Path, name: str, text: str, replacement: str) -> Mutant:
+    """Return the mutant for a row of SHORT_CUTS or SERVICES."""
+    source = (folder / name).read_text()
     if source.count(text) != 1:
         sys.exit(f"Bail out! {name} must have {text!r} just once")
     line = source.count("\n", 0, source.index(text)) + 1
-    title = f"{name} short cut: {text.strip(' |&')}"
-    return Mutant(CORE / name, line, title, source.replace(text, replacement))
+    title = f"{name} condition: {text.strip(' |&')}"
+    return Mutant(folder / name, line, title, source.replace(text, replacement))
 
 
 @dataclass(frozen=True)
 class Builder:
-    """Links the tests with one file of the core replaced."""
+    """Links the tests with one file replaced."""
 
     compiler: list[str]
     objects: list[Path]
@@ -135,12 +161,15 @@ class Builder:
 
     def build(self, path: Path, source: str) -> Path:
         """Return the program, or raise CalledProcessError."""
-        core, program = self.work / CORE.name, self.work / "host-tests"
-        shutil.copytree(CORE, core, dirs_exist_ok=True)
-        (core / path.name).write_text(source)
-        stale = [file.stem for file in CORE.glob("*.c") if path.suffix == ".h" or file == path]
-        others = [o for o in self.objects if o.parent.name != CORE.name or o.stem not in stale]
-        sources = [core / f"{stem}.c" for stem in stale]
+        program = self.work / "host-tests"
+        for folder in FOLDERS:
+            shutil.copytree(ROOT / folder, self.work / folder, dirs_exist_ok=True)
+        (self.work / path.relative_to(ROOT)).write_text(source)
+        files = path.parent.glob("*.c") if path.suffix == ".h" else [path]
+        stale = [file.relative_to(ROOT) for file in files]
+        endings = tuple(f"/{name.with_suffix('.o')}" for name in stale)
+        others = [o for o in self.objects if not str(o).endswith(endings)]
+        sources = [self.work / name for name in stale]
         command = [*self.compiler, "-g0", *sources, *others, "-o", program]
         subprocess.run([str(word) for word in command], check=True, capture_output=True, text=True)
         return program
@@ -194,9 +223,11 @@ def main() -> int:
 
     args.work.mkdir(parents=True, exist_ok=True)
     builder = Builder(shlex.split(args.compile), args.objects, args.work)
-    mutants = [mutant for path in sorted(CORE.glob("*.c")) for mutant in find_mutants(path)]
+    checked = [*CORE.glob("*.c"), ROOT / "watch/acts.c", ROOT / "watch/log.c"]
+    mutants = [mutant for path in sorted(checked) for mutant in find_mutants(path)]
     print("TAP version 13")
-    mutants += [short_cut_mutant(*row) for row in SHORT_CUTS]
+    mutants += [listed_mutant(CORE, *row) for row in SHORT_CUTS]
+    mutants += [listed_mutant(ROOT, *row) for row in SERVICES]
     if problem := objection(builder, mutants):
         print(f"Bail out! {problem}")
         return 1

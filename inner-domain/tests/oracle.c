@@ -5,6 +5,7 @@
  */
 #include "kernel.h"
 #include "smccc.h"
+#include "watch.h"
 #include "words.h"
 
 #define D_RESERVED		(3ULL << 48)
@@ -238,6 +239,8 @@ bool known_legal(const struct call *call)
 		return legal_patch(a0, a1) && is_harmless(call->page, a1);
 	case HILPS_CALL_READ_STAT:
 		return a0 < HILPS_NR_STATS;
+	case HILPS_CALL_JUDGE ... HILPS_CALL_CHECK_LOG:
+		return watch_call_is_legal(call);
 	default:
 		return false;
 	}

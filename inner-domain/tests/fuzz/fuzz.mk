@@ -35,13 +35,13 @@ $(F)/scanner-corpus/vmlinux: $(F)/scanner-corpus/module
 calls-sources := $(filter-out ../tests/test_%.c ../tests/main.c ../tests/fixture.c,$(sources))
 calls-objects := $(patsubst ../%.c,$(F)/objects/%.o,$(calls-sources))
 
-$(F)/calls: fuzz/calls.c fuzz/fail.c $(calls-objects)
+$(F)/calls: fuzz/calls.c fuzz/fail.c $(calls-objects) $(library)
 	@$(fuzz-cc) -fsanitize=fuzzer $^ -o $@
 
-# Only the core and the generator guide the fuzzer. RAM rolls itself back.
+# Only the inner domain and the generator guide the fuzzer. RAM rolls itself back.
 $(F)/objects/%.o: ../%.c Makefile fuzz/fuzz.mk
 	@mkdir -p $(@D)
-	@$(fuzz-cc) $(if $(filter core/% tests/generate,$*),-fsanitize=fuzzer-no-link) \
+	@$(fuzz-cc) $(if $(filter core/% watch/% tests/generate,$*),-fsanitize=fuzzer-no-link) \
 		$(if $(filter host/ram,$*),,-include fuzz/state.h) -MMD -MP -c $< -o $@
 
 -include $(calls-objects:.o=.d)

@@ -7,6 +7,10 @@ define HILPS_COPY_LICENSE
 	$(INSTALL) -m 0644 $(HILPS_PROJECT)/LICENSE $(@D)/LICENSE
 endef
 
+# Copy the files of libsodium that we compile.
+# $(1): its source tree, $(2): where the files go
+HILPS_TAKE_SODIUM = $(HILPS_PROJECT)/inner-domain/crypto/take-sodium.sh $(1) $(2)
+
 # For scripts/post-image.sh
 EXTRA_ENV += \
 	HILPS_LINUX_DIR=$(LINUX_DIR) \

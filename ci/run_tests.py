@@ -24,6 +24,8 @@ PREBUILT_TESTS = (
     "test_kselftests.py::test_firmware_calls_when_entered_at_el2",
     "test_kselftests.py::test_jump_into_inner_memory_faults",
     "test_kselftests.py::test_kselftests",
+    "test_watch.py::test_a_rule_stops_wget",
+    "test_watch.py::test_kselftests",
 )
 SURVEY = "cat /sys/kernel/hilps/mode; which /usr/lib/kselftests/hilps/isolation taskset"
 # Each worker runs a guest, and more than a few would starve one another.

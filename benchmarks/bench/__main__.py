@@ -42,7 +42,12 @@ def measure(settings: Settings, machine: Machine, groups: list[str], out: Path) 
         results[name].read(output)
 
     # A count of instructions does not depend on what else the host does. Contention does.
-    counted = [(group, name) for group in groups if group != "contention" for name in results]
+    counted = dict.fromkeys(
+        ("lmbench" if (group, name) == ("watch", "unpatched") else group, name)
+        for group in groups
+        if group != "contention"
+        for name in results
+    )
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         list(pool.map(run, counted))
     if "contention" in groups:

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from statistics import fmean
 
 from .results import CHARGE, Cost, Results
-from .rows import PAPER, ROWS
+from .rows import LOGGED, PAPER, PAPER_LOGGED, ROWS
 
 FORMAT = 1
 MODES = ("asid", "tlbi")
@@ -20,16 +20,17 @@ class Report:
     modes: Mapping[str, Results]
 
     def names(self) -> list[str]:
-        return [name for name in ROWS if name in self.unpatched.rows]
+        return [name for name in ROWS if name in self.modes["asid"].rows]
 
     def overhead(self, mode: str, name: str) -> float:
-        return self.modes[mode].rows[name].overhead(self.unpatched.rows[name])
+        base = self.unpatched.rows[name.removeprefix(LOGGED)]
+        return self.modes[mode].rows[name].overhead(base)
 
-    def mean(self, mode: str) -> float | None:
+    def mean(self, mode: str, prefix: str = "") -> float | None:
         """Over the paper's ten rows, if they were run."""
-        if not PAPER.keys() <= self.unpatched.rows.keys():
+        if any(prefix + name not in self.modes[mode].rows for name in PAPER):
             return None
-        return fmean(self.overhead(mode, name) for name in PAPER)
+        return fmean(self.overhead(mode, prefix + name) for name in PAPER)
 
     def flushes(self, mode: str, name: str) -> float:
         """The tlbi mode adds a local one to each call."""
@@ -38,7 +39,7 @@ class Report:
 
     def as_json(self) -> str:
         modes = {mode: self._mode_as_json(mode) for mode in self.modes}
-        unpatched = {name: self.unpatched.rows[name].instructions for name in self.names()}
+        unpatched = {name: cost.instructions for name, cost in self.unpatched.rows.items()}
         whole = {"format": FORMAT, "setup": self.setup, "charge": CHARGE, "unpatched": unpatched}
         return json.dumps(whole | {"modes": modes}, indent=1) + "\n"
 
@@ -47,13 +48,14 @@ class Report:
         rows = {
             name: asdict(results.rows[name])
             | {"flushes": self.flushes(mode, name), "overhead": self.overhead(mode, name)}
-            for name in self.names()
+            for name in results.rows
         }
         waits = {name: {"waits": n, "operations": of} for name, (n, of) in results.waits.items()}
-        return {"mean": self.mean(mode), "rows": rows, "calls": results.calls, "waits": waits}
+        means = {"mean": self.mean(mode), "logged_mean": self.mean(mode, LOGGED)}
+        return means | {"rows": rows, "calls": results.calls, "waits": waits}
 
     def as_table(self) -> str:
-        return "\n".join([*self._rows(), *self._notes()]) + "\n"
+        return "\n".join([*self._rows(), *self._logged_rows(), *self._notes()]) + "\n"
 
     def _rows(self) -> Iterator[str]:
         if not self.names():
@@ -86,6 +88,25 @@ class Report:
             _count(self.flushes("tlbi", name)),
             f"{self.overhead('tlbi', name):.1f}%",
         )
+
+    def _logged_rows(self) -> Iterator[str]:
+        if self.mean("asid", LOGGED) is None:
+            return
+        yield _line(
+            "Every call logged", "Unpatched", "Patched", "IDCs", "**Charged**", "Paper, A57",
+            "`tlbi`: charged",
+        )  # fmt: skip
+        yield _line("---", *["--:"] * 6)
+        for name, paper in PAPER_LOGGED.items():
+            cost = self.modes["asid"].rows[LOGGED + name]
+            asid, tlbi = (f"{self.overhead(mode, LOGGED + name):.1f}%" for mode in MODES)
+            sizes = _instructions(self.unpatched.rows[name]), _instructions(cost)
+            yield _line(
+                ROWS[name].title, *sizes, _count(cost.calls), f"**{asid}**", f"{paper:.1f}%", tlbi
+            )
+        asid, tlbi = (f"{self.mean(mode, LOGGED):.1f}%" for mode in MODES)
+        yield _line("**mean**", "", "", "", f"**{asid}**", f"{fmean(PAPER_LOGGED.values()):.1f}%", tlbi)
+        yield ""
 
     def _notes(self) -> Iterator[str]:
         asid, tlbi = (self.modes[mode] for mode in MODES)

@@ -38,3 +38,9 @@ ROWS = {
     "script": Row("shell script, per six programs"),
 }
 PAPER = {name: row.paper for name, row in ROWS.items() if row.paper}
+
+# The same ten with every system call logged, and the big core's figures in the paper's Table V
+LOGGED = "logged_"
+PAPER_LOGGED = dict(
+    zip(PAPER, (84.09, 14.29, 16.60, 60.29, 12.88, 55.04, 26.60, 23.04, 19.32, 19.93), strict=True)
+)

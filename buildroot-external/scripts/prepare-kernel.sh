@@ -3,6 +3,7 @@
 # Add the series and the new files to a kernel tree.
 # usage: prepare-kernel.sh TREE APPLY...
 # APPLY is a command that is given the tree and a folder with a series file.
+# SODIUM_SRC names libsodium's source tree, which the watch service needs.
 set -euo pipefail
 
 project=$(cd -P "$(dirname "$0")/../.." && pwd)
@@ -48,6 +49,12 @@ while read -r place; do
 	[ ! -e "$tree/$place" ] || die "this kernel has its own $place"
 done <"$tree/.hilps-files"
 new_files | tar -cf - -T - --transform "$placement" | tar -xmf - --no-same-owner -C "$tree"
+
+if [ -n "${SODIUM_SRC-}" ]; then
+	library=arch/arm64/hilps/inner-domain/libsodium
+	inner-domain/crypto/take-sodium.sh "$SODIUM_SRC" "$tree/$library"
+	(cd "$tree" && find "$library" -type f | sort) >>"$tree/.hilps-files"
+fi
 
 # For post-image.sh, since Buildroot never patches a tree twice.
 { find "$series" -type f; new_files; } | xargs -d '\n' sha256sum >"$tree/.hilps-sources"

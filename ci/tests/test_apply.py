@@ -74,7 +74,7 @@ def refused(action, tree):
 def test_the_series_goes_in_and_comes_out(kernel):
     write(kernel, {".pc/applied-patches": "mine.patch\n", "patches/series": "mine.patch\n"})
     commit_all(kernel)
-    before, ours = snapshot(kernel), links.project_files()
+    before, ours = snapshot(kernel), links.project_files() | links.library_files()
     must_make("apply", TREE=kernel)
     changed = {n for n in differences(before, snapshot(kernel)) if not (kernel / n).is_dir()}
     assert changed == {record.NAME, *ours, *quilt.targets(trees.SERIES)}
@@ -87,7 +87,7 @@ def test_the_series_goes_in_and_comes_out(kernel):
 
 def test_a_clone_of_the_result_is_whole_and_can_be_unapplied(kernel, tmp_path):
     before, clone = snapshot(kernel), tmp_path / "clone"
-    apply_to(kernel, trees.SERIES.parent, links.project_files())
+    apply_to(kernel, trees.SERIES.parent, links.shipped_files())
     commit_all(kernel)
     git(tmp_path, "clone", "-q", kernel, clone)
     hidden = set(walk(kernel)) - set(walk(clone))

@@ -34,6 +34,16 @@ def test_each_call_is_charged():
     assert "| pipe | 1,000 | 1,034 | 1 | 0.5 | **20.0%** | 11.4% |" in report.as_table()
 
 
+def test_logged_rows_stand_beside_the_papers():
+    base = results("".join(f"row {name} 1000 0 0\n" for name in PAPER))
+    ours = results("".join(f"row logged_{name} 1134 1 0\n" for name in PAPER))
+    report = Report({}, base, {"asid": ours, "tlbi": ours})
+    assert json.loads(report.as_json())["modes"]["asid"]["logged_mean"] == pytest.approx(30)
+    assert "| null | 1,000 | 1,134 | 1 | **30.0%** | 84.1% |" in report.as_table()
+    assert "| **30.0%** | 33.2% |" in report.as_table()
+    assert report.mean("asid") is None
+
+
 def test_there_is_no_mean_of_some_rows():
     report = report_of(["mmap", "boot"])
     assert report.mean("asid") is None

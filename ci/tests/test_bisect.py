@@ -19,13 +19,18 @@ pytestmark = pytest.mark.matrix
 OPTIONS = {
     "CONFIG_BPF_JIT": "y",
     "CONFIG_BPF_SYSCALL": "y",
+    "CONFIG_COREDUMP": "y",
     "CONFIG_CPU_IDLE": "y",
     "CONFIG_DYNAMIC_FTRACE": "y",
     "CONFIG_FTRACE": "y",
     "CONFIG_FUNCTION_TRACER": "y",
+    "CONFIG_IO_URING": "y",
     "CONFIG_KPROBES": "y",
     "CONFIG_KPROBE_EVENTS": "n",
     "CONFIG_MODULES": "y",
+    "CONFIG_NET": "y",
+    "CONFIG_PROC_FS": "y",
+    "CONFIG_PROC_SYSCTL": "y",
     "CONFIG_UPROBE_EVENTS": "n",
 }
 

@@ -54,7 +54,7 @@ def assert_all_ways_agree(tree, series, patches, files):
 
 def test_git_quilt_and_apply_agree(out, tmp_path):
     tree = trees.miniature(tmp_path / "vendor tree")
-    assert_all_ways_agree(tree, out / FOLDER, PATCHES, links.project_files())
+    assert_all_ways_agree(tree, out / FOLDER, PATCHES, links.shipped_files())
 
 
 def test_they_agree_on_awkward_files(tmp_path):
@@ -112,7 +112,7 @@ def test_a_file_in_the_way_is_kept(tmp_path, monkeypatch):
 @pytest.mark.parametrize("release", ["", "bookworm-backports"], ids=["newest", "backports"])
 def test_they_agree_on_a_whole_kernel(out, tmp_path, release):
     tree = trees.full(tmp_path / "vendor tree", release)
-    assert_all_ways_agree(tree, out / FOLDER, PATCHES, links.project_files())
+    assert_all_ways_agree(tree, out / FOLDER, PATCHES, links.shipped_files())
     shutil.rmtree(tree)
 
 

@@ -40,7 +40,11 @@ static bool has_device_tag(const struct hilps_record *record)
 
 static bool is_wiped(void)
 {
-	return !memcmp(ram_at(KEY_PAGE), &(struct hilps_handover){ 0 }, sizeof(handover));
+	static const struct hilps_handover zero;
+	const struct hilps_handover *page = ram_at(KEY_PAGE);
+
+	return !memcmp(page->file.key, zero.file.key, HILPS_KEY_SIZE) &&
+	       !memcmp(page->seed, zero.seed, HILPS_SEED_SIZE);
 }
 
 static void hand_over(const struct test *test)

@@ -7,6 +7,8 @@
 #include <asm/hilps_call.h>
 #include <asm/tlbflush.h>
 
+#include <asm/../../hilps/inner-domain/include/hilps/watch.h>
+
 #define NULL_ROUNDS	2000
 #define SLOWEST_TO_SCAN	0xd5187400	/* msr par_el1, x0 */
 #define CHILD		PAGE_SIZE	/* from the first table of a batch */
@@ -118,6 +120,16 @@ static void time_text(struct run *run, phys_addr_t table, phys_addr_t text)
 	change_roles(run, NULL, HILPS_CALL_RELEASE_TABLES, table, 1, 0);
 }
 
+/* A mark costs as much as the record of a system call, and takes none out of the log. */
+static void time_log(struct run *run)
+{
+	guard(irqsave)();
+	timed(run, NULL, HILPS_CALL_READ_LOG, true, 0, 0);
+	timed(run, "read_log", HILPS_CALL_READ_LOG, true, 0, 0);
+	((struct hilps_record *)hilps_args())->entry.size = HILPS_DATA_SIZE;
+	timed(run, "check_log", HILPS_CALL_CHECK_LOG, 0, 0, 0);
+}
+
 static int time_calls(char *buffer, const struct kernel_param *kp)
 {
 	const unsigned int order = get_order(2 * HILPS_MAX_BATCH * PAGE_SIZE);
@@ -133,6 +145,8 @@ static int time_calls(char *buffer, const struct kernel_param *kp)
 	time_null(&run);
 	time_tables(&run, tables, data);
 	time_text(&run, tables, data);
+	if (IS_ENABLED(CONFIG_HILPS_WATCH))
+		time_log(&run);
 	/* Some of the frames may be stuck in a role, so they cannot be freed. */
 	if (run.failed)
 		return -EPERM;

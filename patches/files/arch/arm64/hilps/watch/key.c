@@ -3,6 +3,7 @@
 #include "watch.h"
 
 #include <linux/memblock.h>
+#include <linux/mm.h>
 #include <linux/random.h>
 
 #include "../inner-domain/include/hilps/key.h"

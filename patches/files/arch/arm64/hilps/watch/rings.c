@@ -3,6 +3,7 @@
 #include "watch.h"
 
 #include <linux/log2.h>
+#include <linux/mm.h>
 
 #include <asm/arch_timer.h>
 

@@ -15,14 +15,14 @@ static const u16 compat_twins[HILPS_NR_SYSCALLS] = {
 #include "compat_calls.h"
 };
 
-static __always_inline unsigned int in_range(unsigned int number)
+static __always_inline unsigned int clamp_call(unsigned int number)
 {
-	return min_t(unsigned int, number, HILPS_SYSCALL_OTHER) % HILPS_NR_SYSCALLS;
+	return min_t(unsigned int, number, HILPS_SYSCALL_OTHER);
 }
 
 static noinline bool denies_compat(const struct pt_regs *regs, unsigned int own)
 {
-	unsigned int number = HILPS_SYSCALL_OTHER - compat_twins[in_range(own)];
+	unsigned int number = HILPS_SYSCALL_OTHER - compat_twins[clamp_call(own)];
 	u64 *args;
 
 	if (!hilps_wants_syscall(number))
@@ -37,7 +37,7 @@ static noinline bool denies_compat(const struct pt_regs *regs, unsigned int own)
 
 bool __hilps_denies_syscall(const struct pt_regs *regs, unsigned int own)
 {
-	unsigned int number = in_range(own);
+	unsigned int number = clamp_call(own);
 
 	if (unlikely(compat_user_mode(regs)))
 		return denies_compat(regs, own);

@@ -2,8 +2,8 @@
 
 CFLAGS += -O2 -Wall -D_GNU_SOURCE= $(KHDR_INCLUDES)
 
-TEST_GEN_PROGS := isolation churn
-LOCAL_HDRS += churn.h common.h isolation.h
+TEST_GEN_PROGS := isolation churn watch
+LOCAL_HDRS += churn.h common.h isolation.h watch.h
 
 # Set KDIR to the kernel's build folder to have the modules built too.
 ifdef KDIR
@@ -15,4 +15,5 @@ include ../lib.mk
 $(TEST_GEN_PROGS): common.c evidence.c
 $(OUTPUT)/isolation: device.c devmem.c module.c pac.c sysfs.c
 $(OUTPUT)/churn: churn_bpf.c churn_memory.c churn_tracer.c
-$(OUTPUT)/churn: LDLIBS += -pthread
+$(OUTPUT)/watch: watch_compat.c watch_ctl.c watch_guards.c watch_log.c watch_rules.c watch_uring.c
+$(OUTPUT)/churn $(OUTPUT)/watch: LDLIBS += -pthread

@@ -2,8 +2,10 @@
 /* The kernel's read-only data, and the entries that lead to it. map.c makes new aliases. */
 #include "test.h"
 
+#include <linux/kmod.h>
 #include <linux/uuid.h>
 
+#include <asm/esr.h>
 #include <asm/tlbflush.h>
 
 /* A constant that a control can change for a moment without harm. */
@@ -44,6 +46,33 @@ static void own_entry(struct test *t)
 static void ro_after_init_entry(struct test *t)
 {
 	make_writable(t, &kimage_voffset);
+}
+
+/* It is not exported, so look for its value among the data that boot may write. */
+static char *find_modprobe_path(void)
+{
+	static const char value[KMOD_PATH_LEN] = CONFIG_MODPROBE_PATH;
+	char *near = PTR_ALIGN_DOWN((char *)&kimage_voffset, PAGE_SIZE);
+
+	OPTIMIZER_HIDE_VAR(near);
+	for (char *page = near - SZ_512K; page < near + SZ_512K; page += PAGE_SIZE) {
+		if (translate(page) == NO_FRAME || translate(page + PAGE_SIZE) == NO_FRAME)
+			continue;
+		for (char *p = page; p < page + PAGE_SIZE; p++)
+			if (*p == *value && !memcmp(p, value, sizeof(value)))
+				return p;
+	}
+	return NULL;
+}
+
+static void guarded_entry(struct test *t)
+{
+	char *path = IS_ENABLED(CONFIG_HILPS_WATCH) ? find_modprobe_path() : NULL;
+
+	if (!path)
+		return skip(t, "needs CONFIG_HILPS_WATCH, and kernel.modprobe as it was built");
+	check_fault(t, probe_store(path, 0), path, ESR_ELx_FSC_PERM | ESR_ELx_WNR);
+	make_writable(t, path);
 }
 
 static void linear_entry(struct test *t)
@@ -151,6 +180,7 @@ static void no_hint(struct test *t)
 const struct test_case sealed_cases[] = {
 	FORBID(own_entry,	SEALED, own_entry),
 	FORBID(ro_after_init,	SEALED, ro_after_init_entry),
+	FORBID(modprobe_path,	SEALED, guarded_entry),
 	FORBID(linear_entry,	SEALED, linear_entry),
 	FORBID(patch,		SEALED, patch),
 	FORBID(move_at_l3,	SEALED, move, .role = HILPS_ROLE_KERNEL_L3),

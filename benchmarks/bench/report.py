@@ -105,7 +105,9 @@ class Report:
                 ROWS[name].title, *sizes, _count(cost.calls), f"**{asid}**", f"{paper:.1f}%", tlbi
             )
         asid, tlbi = (f"{self.mean(mode, LOGGED):.1f}%" for mode in MODES)
-        yield _line("**mean**", "", "", "", f"**{asid}**", f"{fmean(PAPER_LOGGED.values()):.1f}%", tlbi)
+        yield _line(
+            "**mean**", "", "", "", f"**{asid}**", f"{fmean(PAPER_LOGGED.values()):.1f}%", tlbi
+        )
         yield ""
 
     def _notes(self) -> Iterator[str]:

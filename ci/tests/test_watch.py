@@ -108,7 +108,9 @@ def test_a_followed_log_verifies_on_the_host_and_after_a_reboot(boot, run, tmp_p
     start, write, mark = map(json.loads, log.splitlines())
     assert (start["key"], write["value"], mark["event"]) == ("device", "0x1", "mark")
     (tmp_path / "log").write_text(log)
-    later = run("hilpsctl log verify /share/log >/dev/null && hilpsctl log -j", key=KEY, share=tmp_path)
+    later = run(
+        "hilpsctl log verify /share/log >/dev/null && hilpsctl log -j", key=KEY, share=tmp_path
+    )
     assert_clean(later)
     assert "from 2 boots" in verify_on_host(log + later.output, KEY).stdout
 
@@ -150,11 +152,15 @@ def test_the_tables_of_calls_are_whole(build):
     generated = build().objects / "arch/arm64/include/generated"
 
     def defined(header):
-        pairs = re.findall(r"#define __NR_(?!syscalls)(\w+) (\d+)", (generated / header).read_text())
+        pairs = re.findall(
+            r"#define __NR_(?!syscalls)(\w+) (\d+)", (generated / header).read_text()
+        )
         return {name: int(number) for name, number in pairs}
 
     native, ours, number = defined("uapi/asm/unistd_64.h"), {}, 0
-    for index, name in re.findall(r'(?:\[(\d+)\] = )?"(\w+)",', (ctl.SOURCE / "syscalls.h").read_text()):
+    for index, name in re.findall(
+        r'(?:\[(\d+)\] = )?"(\w+)",', (ctl.SOURCE / "syscalls.h").read_text()
+    ):
         number = int(index or number)
         ours[name], number = number, number + 1
     assert native.items() <= ours.items()

@@ -178,7 +178,8 @@ void check_effect(const struct call *call, const struct hilps_reply *reply, u64 
 			"the count is wrong");
 		break;
 	case HILPS_CALL_TELL:
-		memcpy((void *)ledger.rodata + (FILTER - RODATA), ram_at(FILTER), IMAGE_DATA - FILTER);
+		memcpy((void *)ledger.rodata + (FILTER - RODATA), ram_at(FILTER),
+		       IMAGE_DATA - FILTER);
 		break;
 	case HILPS_CALL_JUDGE:
 	case HILPS_CALL_READ_LOG:

@@ -55,6 +55,7 @@ static void try_forbidden_writes(const struct test *test)
 	EXPECT(!strcmp(ram_at(GUARDED), enforcing ? "" : "/b"));
 	EXPECT(ram_read(RISING) == (enforcing ? 2 : 7ULL << 32 | 1));
 }
+
 __REGISTER(guard_forbids, add_test_in_each_mode, .run = try_forbidden_writes)
 
 TEST(guard_writes_nothing_else, ENFORCE)

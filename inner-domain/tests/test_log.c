@@ -58,6 +58,7 @@ static void hand_over(const struct test *test)
 	EXPECT(start.entry.act.kind == HILPS_KIND_START && start.entry.act.detail == test->mode);
 	EXPECT(has_device_tag(&start) == enforcing && must(record_call(&start)));
 }
+
 __REGISTER(key_is_kept_only_to_enforce, add_test_in_each_mode, .run = hand_over)
 
 TEST(key_of_a_later_format_is_wiped, ENFORCE)
@@ -101,7 +102,8 @@ TEST(log_is_numbered_chained_and_in_order, ENFORCE)
 		EXPECT(record.sequence == sequence++ && has_device_tag(&record));
 		EXPECT(!memcmp(record.previous, last.tag, sizeof(last.tag)));
 		if (record.entry.act.kind == HILPS_KIND_SYSCALL)
-			EXPECT(record.entry.cpu == acts * 3 % NR_CPUS && record.entry.act.number == acts++);
+			EXPECT(record.entry.cpu == acts * 3 % NR_CPUS &&
+			       record.entry.act.number == acts++);
 		last = record;
 	} while (record.entry.act.kind != HILPS_KIND_MARK);
 
@@ -200,7 +202,7 @@ TEST(race_of_acts_loads_and_reads, ENFORCE)
 {
 	const struct hilps_policy_rule rules[] = { RULE(DENY, SYSCALL, 3, 3), LOG_ALL };
 	struct hilps_message add = { HILPS_MONITOR, HILPS_MONITOR_ADD, .size = sizeof(*rules) };
-	struct hilps_message commit = { HILPS_MONITOR, HILPS_MONITOR_LOAD, .args = { COUNT(rules) } };
+	struct hilps_message commit = { HILPS_MONITOR, HILPS_MONITOR_LOAD, .args = { 2 } };
 	pthread_t threads[NR_CPUS];
 	u64 count = 0, loads = 1;
 

@@ -23,7 +23,8 @@ TEST(monitor_first_match_decides, ENFORCE)
 	struct hilps_record record;
 
 	kernel_boot(test->mode);
-	EXPECT(!LOAD(RULE(ALLOW, SYSCALL, 5, 5), RULE(LOG, SYSCALL, 6, 6), RULE(DENY, SYSCALL, 4, 7)));
+	EXPECT(!LOAD(RULE(ALLOW, SYSCALL, 5, 5), RULE(LOG, SYSCALL, 6, 6),
+		     RULE(DENY, SYSCALL, 4, 7)));
 	for (int number = 0; number < HILPS_NR_SYSCALLS; number++) {
 		EXPECT(syscall_is_denied(number) == (number == 4 || number == 7));
 		EXPECT(wanted(number) == (number == 4 || number == 6 || number == 7));
@@ -87,14 +88,20 @@ TEST(monitor_connect_rules, ENFORCE)
 		     at(RULE(DENY, CONNECT, 443, 443), "2001:db8::", 33)));
 	EXPECT(filter()->connect);
 
-	EXPECT(connect_is_denied("::ffff:10.0.0.2", 80) && connect_is_denied("::ffff:10.0.1.255", 81));
-	EXPECT(!connect_is_denied("::ffff:10.0.0.1", 80) && !connect_is_denied("::ffff:10.0.2.0", 80));
-	EXPECT(!connect_is_denied("::ffff:10.0.0.2", 79) && !connect_is_denied("::ffff:10.0.0.2", 82));
-	EXPECT(connect_is_denied("::1", 22) && !connect_is_denied("::ffff:127.0.0.1", 22));
-	EXPECT(connect_is_denied("2001:db8:7fff::1", 443) && !connect_is_denied("2001:db8:8000::", 443));
+	EXPECT(connect_is_denied("::ffff:10.0.0.2", 80));
+	EXPECT(connect_is_denied("::ffff:10.0.1.255", 81));
+	EXPECT(!connect_is_denied("::ffff:10.0.0.1", 80));
+	EXPECT(!connect_is_denied("::ffff:10.0.2.0", 80));
+	EXPECT(!connect_is_denied("::ffff:10.0.0.2", 79));
+	EXPECT(!connect_is_denied("::ffff:10.0.0.2", 82));
+	EXPECT(connect_is_denied("::1", 22));
+	EXPECT(!connect_is_denied("::ffff:127.0.0.1", 22));
+	EXPECT(connect_is_denied("2001:db8:7fff::1", 443));
+	EXPECT(!connect_is_denied("2001:db8:8000::", 443));
 
 	/* These may lead to any address. */
-	EXPECT(connect_is_denied("::ffff:0.0.0.0", 80) && connect_is_denied("::", 80));
+	EXPECT(connect_is_denied("::ffff:0.0.0.0", 80));
+	EXPECT(connect_is_denied("::", 80));
 	EXPECT(!connect_is_denied("::ffff:0.0.0.0", 8080));
 }
 
@@ -118,6 +125,7 @@ static void try_to_loosen(const struct test *test)
 	tell_monitor(HILPS_MONITOR_BEGIN, 0);
 	EXPECT(syscall_is_denied(PTRACE) == enforcing && wanted(PTRACE) == enforcing);
 }
+
 __REGISTER(monitor_lock, add_test_in_each_mode, .run = try_to_loosen)
 
 TEST(monitor_keeps_its_policy_through_a_bad_load, ENFORCE)

@@ -50,7 +50,7 @@ bool watch_booting(void);
  */
 bool watch_raise(const struct hilps_act *act, u32 verdict, const void *data, size_t size);
 
-/* The kernel's read-only data: whether a range lies in it, and a store that the kernel cannot do. */
+/* The kernel's read-only data: whether a range lies in it, and a store to it. */
 bool watch_is_sealed(u64 address, size_t size);
 bool watch_write_sealed(u64 address, const void *from, size_t size);
 

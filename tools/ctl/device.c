@@ -24,7 +24,8 @@ int device(void)
 	if (fd >= 0)
 		return fd;
 	if (errno == ENOENT)
-		die(PATH " does not exist: this kernel lacks CONFIG_HILPS_WATCH, or /dev is not mounted");
+		die("%s is missing: this kernel lacks CONFIG_HILPS_WATCH, or /dev is not mounted",
+		    PATH);
 	die(PATH ": %s%s", strerror(errno), errno == EACCES ? "; only root can use it" : "");
 }
 

@@ -73,7 +73,8 @@ static bool add_range(struct parser *p, const char *word)
 
 	if (dash)
 		*dash = '\0';
-	if (!parse_number(first, 0xffff, &low) || !parse_number(dash ? dash + 1 : first, 0xffff, &high))
+	if (!parse_number(first, 0xffff, &low) ||
+	    !parse_number(dash ? dash + 1 : first, 0xffff, &high))
 		return false;
 	if (low > high)
 		reject(p, "the range %s runs backwards", word);
@@ -115,7 +116,7 @@ static void add_ioctl(struct parser *p, const char *word)
 	if (parse_number(word, 0xffffffff, &value))
 		return add(p, value, value);
 	if (!add_range(p, word))
-		reject(p, "'%s' is not a known request, a number of 32 bits, or a range within 0xffff",
+		reject(p, "'%s' is not a known request, a number of 32 bits, or a range of 16",
 		       plain_string(word));
 }
 
@@ -184,7 +185,8 @@ static void add_port(struct parser *p, const char *word)
 	if (is_all(word))
 		add(p, 0, 0xffff);
 	else if (!add_range(p, word))
-		reject(p, "'%s' is not a port from 0 to 65535, or a range of them", plain_string(word));
+		reject(p, "'%s' is not a port from 0 to 65535, or a range of them",
+		       plain_string(word));
 }
 
 static void add_each(struct parser *p, char *word, void (*add_one)(struct parser *, const char *))
@@ -246,7 +248,8 @@ static void parse_line(struct parser *p)
 		return parse_version(p);
 
 	memset(&p->rule, 0, sizeof(p->rule));
-	p->rule.action = choose(p, word, action_names, ARRAY_SIZE(action_names), "allow, log or deny");
+	p->rule.action = choose(p, word, action_names, ARRAY_SIZE(action_names),
+				"allow, log or deny");
 	p->rule.subject = choose(p, next_word(p), subject_names, ARRAY_SIZE(subject_names),
 				 "syscall, ioctl, connect or write");
 	word = next_word(p);

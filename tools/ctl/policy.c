@@ -26,7 +26,7 @@ static void check_guards(const char *path)
 		const struct hilps_policy_rule *rule = &policy.rules[i];
 
 		if (rule->subject == HILPS_SUBJECT_WRITE && rule->bits && !is_guard(rule->key))
-			die("%s: line %u: this kernel has no guard '%s'; 'hilpsctl status' lists them",
+			die("%s: line %u: there is no guard '%s'; see 'hilpsctl status'",
 			    input_name(path), policy.lines[i], rule->key);
 	}
 }
@@ -45,7 +45,7 @@ static void warn_of_lock_out(const char *path)
 		while (first < policy.count && !rule_covers(&policy.rules[first], &call))
 			first++;
 		if (first < policy.count && policy.rules[first].action == HILPS_ACTION_DENY) {
-			complain("%s: line %u: warning: with %s denied, hardly any program can run, nor this one",
+			complain("%s: line %u: warning: with %s denied, hardly any program runs",
 				 input_name(path), policy.lines[first], vital[i]);
 			return;
 		}

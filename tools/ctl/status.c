@@ -14,8 +14,7 @@ static void copy_out(const char *label, const char *path)
 	int c;
 
 	if (!file)
-		die("%s: %s%s", path, strerror(errno),
-		    errno == ENOENT ? "; this kernel lacks CONFIG_HILPS, or /sys is not mounted" : "");
+		die("%s: %s; it needs CONFIG_HILPS, and /sys mounted", path, strerror(errno));
 	fputs(label, stdout);
 	while ((c = getc(file)) != EOF)
 		putchar(c);

@@ -72,12 +72,13 @@ static void follow_chain(struct verifier *v, const struct hilps_record *record)
 	if (!v->boots || memcmp(record->boot, v->last.boot, sizeof(record->boot))) {
 		begin_boot(v, record);
 	} else if (record->sequence < v->expected) {
-		fault(v, "out of order, or repeated: record %llu comes after %llu", record->sequence,
-		      v->expected - 1);
+		fault(v, "out of order, or repeated: record %llu comes after %llu",
+		      record->sequence, v->expected - 1);
 		return;
 	} else if (record->sequence > v->expected + v->unreadable) {
 		report_gap(v, true, v->expected, record->sequence);
-	} else if (record->sequence == v->expected && memcmp(record->previous, tag, HILPS_TAG_SIZE)) {
+	} else if (record->sequence == v->expected &&
+		   memcmp(record->previous, tag, HILPS_TAG_SIZE)) {
 		fault(v, "record %llu does not follow from the one before", record->sequence);
 	}
 
@@ -122,7 +123,8 @@ static void verify_line(struct verifier *v, char *text)
 		v->unreadable++;
 	} else if (is_genuine(v, &record)) {
 		if (strcmp(text, record_text(&record, true)))
-			fault(v, "edited: record %llu does not say what was sealed", record.sequence);
+			fault(v, "edited: record %llu does not say what was sealed",
+			      record.sequence);
 		follow_chain(v, &record);
 	}
 }
@@ -138,7 +140,8 @@ static void verify_file(struct verifier *v, const char *path)
 	for (v->line = 0; (size = getline(&text, &capacity, file)) >= 0;) {
 		v->line++;
 		if (memchr(text, '\0', size))
-			die("%s: line %llu has a NUL byte; a log is ASCII", input_name(path), v->line);
+			die("%s: line %llu has a NUL byte; a log is ASCII", input_name(path),
+			    v->line);
 		verify_line(v, text);
 	}
 	if (!feof(file))

@@ -78,7 +78,7 @@ static u32 judge_ioctl(const struct hilps_act *act)
 /* 0.0.0.0 and :: lead to one of this machine's addresses, which a racing bind() can pick. */
 static u32 judge_connect(const struct hilps_act *act)
 {
-	bool unspecified = act->detail == 4 ? !(act->args[1] >> 32) : !(act->args[0] | act->args[1]);
+	bool unspecified = !(act->detail == 4 ? act->args[1] >> 32 : act->args[0] | act->args[1]);
 
 	return search((struct probe){
 		.subject = HILPS_SUBJECT_CONNECT,

@@ -29,7 +29,7 @@ static ssize_t serve(struct exchange *x)
 		if (request->message.op & HILPS_OP_KERNEL)
 			return -EACCES;
 		x->reply.message = request->message;
-		return hilps_tell_and_follow(&x->reply.message) ?: (ssize_t)sizeof(x->reply.message);
+		return hilps_tell_and_follow(&x->reply.message) ?: (int)sizeof(x->reply.message);
 	case HILPS_REQUEST_BEGIN:
 		hilps_log_begin(x->reply.records, request->log.challenge);
 		return sizeof(struct hilps_record);
@@ -107,4 +107,5 @@ static struct miscdevice hilps_device = {
 	.fops	= &device_fops,
 	.mode	= 0600,
 };
+
 builtin_misc_device(hilps_device);

@@ -30,6 +30,7 @@ int hilps_tell(struct hilps_message *message)
 	return reply.status || reply.result >= ARRAY_SIZE(errors) ? -EIO : errors[reply.result];
 }
 
+/* At boot too, since an application may want acts from the start. */
 static int follow_filter(void)
 {
 	static DEFINE_MUTEX(lock);
@@ -41,7 +42,6 @@ static int follow_filter(void)
 		static_branch_disable(&hilps_watching);
 	return 0;
 }
-/* An application may want acts from the start. */
 early_initcall(follow_filter);
 
 /* For a message that may change what an application wants. Sleeps. */

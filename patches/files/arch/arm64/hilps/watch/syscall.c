@@ -9,7 +9,8 @@
 static_assert(__NR_syscalls <= HILPS_SYSCALL_OTHER && __NR_ioctl == HILPS_SYSCALL_IOCTL);
 
 /* Counted from OTHER, which is then what a gap stands for. */
-#define TWIN(compat, native)	[compat] = HILPS_SYSCALL_OTHER - (native),
+#define TWIN(compat, native)	\
+	[compat] = HILPS_SYSCALL_OTHER - (native),
 
 static const u16 compat_twins[HILPS_NR_SYSCALLS] = {
 #include "compat_calls.h"

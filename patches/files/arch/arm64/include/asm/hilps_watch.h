@@ -36,8 +36,8 @@ bool __hilps_denies_send(const struct socket *sock, const struct msghdr *msg);
 		      sizeof(#variable) <= HILPS_GUARD_NAME_SIZE);		\
 	static int __init hilps_guard_##variable(void)				\
 	{									\
-		return hilps_declare_guard(#variable, &variable, sizeof(variable),	\
-					   HILPS_GUARD_##type);			\
+		return hilps_declare_guard(#variable, &(variable),		\
+					   sizeof(variable), HILPS_GUARD_##type); \
 	}									\
 	early_initcall(hilps_guard_##variable)
 

@@ -17,7 +17,8 @@ static const struct watch_case *const suites[] = {
 
 static bool is_chosen(const struct watch_case *c, const char *prefix)
 {
-	return !strncmp(c->name, prefix, strlen(prefix)) && (*prefix || strncmp(c->name, "lock.", 5));
+	return !strncmp(c->name, prefix, strlen(prefix)) &&
+	       (*prefix || strncmp(c->name, "lock.", 5));
 }
 
 static void run(const struct watch_case *c)
@@ -38,7 +39,7 @@ static void run(const struct watch_case *c)
 		ksft_test_result_code(KSFT_SKIP, c->name, "%s", skipped);
 }
 
-static int for_each_case(const char *prefix, void (*visit)(const struct watch_case *))
+static int visit_cases(const char *prefix, void (*visit)(const struct watch_case *))
 {
 	int count = 0;
 
@@ -64,14 +65,14 @@ int main(int argc, char **argv)
 		ksft_exit_skip("needs hilpsctl\n");
 	if (!shell("hilpsctl policy show | grep -q '# locked'"))
 		ksft_exit_skip("the policy is locked\n");
-	if (!for_each_case(prefix, NULL))
+	if (!visit_cases(prefix, NULL))
 		ksft_exit_fail_msg("no case starts with '%s'\n", prefix);
 	if (!mkdtemp(folder) || chdir(folder) || shell("hilpsctl policy show >saved"))
 		ksft_exit_fail_perror("cannot save the policy");
 
-	ksft_set_plan(for_each_case(prefix, NULL));
+	ksft_set_plan(visit_cases(prefix, NULL));
 	ksft_print_msg("mode %s\n", mode);
-	for_each_case(prefix, run);
+	visit_cases(prefix, run);
 	shell("hilpsctl policy load saved 2>/dev/null; rm -r %s", folder);
 	ksft_finished();
 }

@@ -25,7 +25,8 @@ struct program {
 
 static const struct program model = {
 	.header = {
-		.e_ident = { ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS32, ELFDATA2LSB, EV_CURRENT },
+		.e_ident = { ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3,
+			     ELFCLASS32, ELFDATA2LSB, EV_CURRENT },
 		.e_type = ET_EXEC, .e_machine = EM_ARM, .e_version = EV_CURRENT,
 		.e_flags = EF_ARM_EABI_VER5, .e_entry = BASE + offsetof(struct program, code),
 		.e_phoff = offsetof(struct program, segment), .e_phentsize = sizeof(Elf32_Phdr),

@@ -29,7 +29,8 @@ static void try_guard(const char *name, const char *path)
 	check(!strcmp(now, enforcing() ? "/nonexistent/a" : "/nonexistent/b"));
 
 	log = new_records();
-	expect_record(log, false, "write guard=\"%s\" value=\"/nonexistent/a\" pid=%d", name, getpid());
+	expect_record(log, false, "write guard=\"%s\" value=\"/nonexistent/a\" pid=%d", name,
+		      getpid());
 	expect_record(log, true, "write guard=\"%s\" value=\"/nonexistent/b\"", name);
 	policy("%s", "");
 	check(write_file(path, strcat(old, "\n")));
@@ -69,7 +70,8 @@ static void no_write_through_the_device(void)
 	int fd = open("/dev/hilps", O_RDWR);
 
 	check(!request_error(fd, (struct hilps_message){ HILPS_GUARD, HILPS_GUARD_GET }));
-	check(request_error(fd, (struct hilps_message){ HILPS_GUARD, HILPS_GUARD_WRITE }) == EACCES);
+	check(request_error(fd, (struct hilps_message){ HILPS_GUARD, HILPS_GUARD_WRITE }) ==
+	      EACCES);
 	check(request_error(fd, (struct hilps_message){ HILPS_GUARD, .size = -1 }) == EINVAL);
 	close(fd);
 }
@@ -111,7 +113,8 @@ static void lock_holds(void)
 
 	check(try_policy("%s", "") == !enforcing());
 	check(!shell("grep -q 'locked' complaint") == enforcing());
-	check(!shell("hilpsctl tell monitor %d 0 >/dev/null 2>&1", HILPS_MONITOR_LOAD) == !enforcing());
+	check(!shell("hilpsctl tell monitor %d 0 >/dev/null 2>&1", HILPS_MONITOR_LOAD) ==
+	      !enforcing());
 	expect_record(new_records(), true, "policy change=load rules=0");
 
 	check(read_file(path, value, sizeof(value)));

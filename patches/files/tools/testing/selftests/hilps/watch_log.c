@@ -80,7 +80,7 @@ static void overflow_is_counted(void)
 	for (line = new_records(); *line; line = strchr(line, '\n') + 1) {
 		char event[16] = "";
 
-		sscanf(line, "%*u %*s %*s %*s %15s", event);
+		check(sscanf(line, "%*u %*s %*s %*s %15s", event) == 1);
 		accounted += !strcmp(event, "syscall");
 		if (sscanf(line, "%*u %*s %*s %*s lost ring=cpu count=%llu", &count) == 1)
 			lost += count;

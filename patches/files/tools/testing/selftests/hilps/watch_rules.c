@@ -20,8 +20,8 @@ static void syscall_deny(void)
 	policy("deny syscall mkdirat");
 	check_denied(error_of(mkdir("made", 0750)));
 	check(!rmdir("made") == !enforcing());
-	expect_record(new_records(), true, "syscall call=mkdirat *,0x1e8,* pid=%d uid=0 comm=\"watch\"",
-		      getpid());
+	expect_record(new_records(), true,
+		      "syscall call=mkdirat *,0x1e8,* pid=%d uid=0 comm=\"watch\"", getpid());
 }
 
 static void syscall_log(void)

@@ -14,7 +14,7 @@ static void *map_ring(int ring, off_t offset)
 	return mmap(NULL, MAP_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, ring, offset);
 }
 
-/* Returns the error of one request, on a ring of its own, or ENOSYS if there is none. */
+/* Returns the error of one request, on a ring of its own. */
 static int request_error(struct io_uring_sqe sqe, unsigned int flags)
 {
 	struct io_uring_params params = { .flags = flags };
@@ -22,7 +22,7 @@ static int request_error(struct io_uring_sqe sqe, unsigned int flags)
 	void *queues, *sqes;
 
 	if (ring < 0)
-		return ENOSYS;
+		return errno;
 	queues = map_ring(ring, IORING_OFF_SQ_RING);
 	sqes = map_ring(ring, IORING_OFF_SQES);
 	if (queues == MAP_FAILED || sqes == MAP_FAILED)

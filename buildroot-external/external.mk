@@ -7,9 +7,9 @@ define HILPS_COPY_LICENSE
 	$(INSTALL) -m 0644 $(HILPS_PROJECT)/LICENSE $(@D)/LICENSE
 endef
 
-# Copy the files of libsodium that we compile.
-# $(1): its source tree, $(2): where the files go
-HILPS_TAKE_SODIUM = $(HILPS_PROJECT)/inner-domain/crypto/take-sodium.sh $(1) $(2)
+# We compile a few files of libsodium ourselves, so the target needs no library.
+HILPS_TAKE_SODIUM = $(HILPS_PROJECT)/inner-domain/crypto/take-sodium.sh \
+	$(HOST_LIBSODIUM_DIR) $(@D)/libsodium
 
 # For scripts/post-image.sh
 EXTRA_ENV += \

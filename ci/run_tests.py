@@ -24,10 +24,13 @@ PREBUILT_TESTS = (
     "test_kselftests.py::test_firmware_calls_when_entered_at_el2",
     "test_kselftests.py::test_jump_into_inner_memory_faults",
     "test_kselftests.py::test_kselftests",
-    "test_watch.py::test_a_rule_stops_wget",
     "test_watch.py::test_kselftests",
 )
-SURVEY = "cat /sys/kernel/hilps/mode; which /usr/lib/kselftests/hilps/isolation taskset"
+SURVEY = """
+    cat /sys/kernel/hilps/mode
+    which /usr/lib/kselftests/hilps/isolation taskset
+    [ ! -e /dev/hilps ] || which hilpsctl
+"""
 # Each worker runs a guest, and more than a few would starve one another.
 SIDE_BY_SIDE = ("--numprocesses=logical", "--maxprocesses=4", "--dist=worksteal")
 # Uncaptured, so that the guests' TAP and the progress of further builds show.
@@ -70,10 +73,13 @@ class Prebuilt:
         ):
             require(condition, "IMAGES", images.objects, complaint)
         self.enforce_only = "enforce" in found
+        self.watches = "hilpsctl" in found
 
     def can_run(self, item: pytest.Item) -> bool:
         name = f"{item.path.name}::{item.name.partition('[')[0]}"
         mode = item.callspec.params.get("mode") if hasattr(item, "callspec") else None
+        if item.path.name == "test_watch.py" and not self.watches:
+            return False
         return name in PREBUILT_TESTS and not (self.enforce_only and mode in ("audit", "off"))
 
     def pytest_collection_modifyitems(

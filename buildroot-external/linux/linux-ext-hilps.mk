@@ -9,12 +9,12 @@ ifeq ($(BR2_LINUX_KERNEL_EXT_HILPS),y)
 # LINUX_EXTENSIONS would put the series before the board's patches, which
 # were not made on top of it.
 define HILPS_PREPARE_KERNEL
-	SODIUM_SRC=$(LIBSODIUM_DIR) \
+	SODIUM_SRC=$(HOST_LIBSODIUM_DIR) \
 		$(BR2_EXTERNAL_HILPS_PATH)/scripts/prepare-kernel.sh $(LINUX_DIR) \
 		env $(APPLY_PATCHES)
 endef
 # check-package TypoInPackageVariable
-LINUX_PATCH_DEPENDENCIES += libsodium
+LINUX_PATCH_DEPENDENCIES += host-libsodium
 LINUX_POST_PATCH_HOOKS += HILPS_PREPARE_KERNEL
 
 # Buildroot does not patch a tree from LINUX_OVERRIDE_SRCDIR, and Kconfig

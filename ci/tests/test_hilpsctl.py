@@ -75,6 +75,7 @@ def test_a_wrong_command_line(hilpsctl, arguments, cause):
         ("deny connect 10.0.0.1/8", "bits set beyond"),
         ("deny connect 10.0.0.0/33", "from 0 to 32"),
         ("deny connect 0.0.0.0 port 1", "write 'any'"),
+        ("deny connect ::/128", "write 'any'"),
         ("deny connect ::1 80", "expected 'port'"),
         ("deny connect any port", "needs a number"),
         ("deny connect any port 65536", "from 0 to 65535"),
@@ -104,7 +105,7 @@ def test_policy_files_that_cannot_be_read(hilpsctl, tmp_path):
 
 def test_a_policy_that_stops_everything_gets_a_warning(hilpsctl):
     status, output, complaint = hilpsctl("policy", "check", "-", given="deny syscall all")
-    assert (status, output) == (0, "1 rule\n")
+    assert (status, output[:7]) == (0, "1 rule,")
     assert "line 1: warning: with execve denied" in complaint
 
 
@@ -133,8 +134,10 @@ def verify(hilpsctl):
 
 
 def test_the_samples_open(hilpsctl, verify, lines):
-    assert hilpsctl("policy", "check", "-", given=POLICY) == (0, "16 rules\n", "")
     records = [json.loads(line) for line in lines]
+    loads = [record for record in records if record["event"] == "policy"]
+    summary = f"16 rules, digest {loads[-1]['digest']}\n"
+    assert hilpsctl("policy", "check", "-", given=POLICY) == (0, summary, "")
     kinds = {"start", "policy", "syscall", "connect", "write", "refusal", "lost", "mark"}
     assert {record["event"] for record in records} == kinds
     lost = records[-1]["lost"]

@@ -113,6 +113,7 @@ def test_a_followed_log_verifies_on_the_host_and_after_a_reboot(boot, run, tmp_p
     )
     assert_clean(later)
     assert "from 2 boots" in verify_on_host(log + later.output, KEY).stdout
+    assert "earlier boot" in verify_on_host(log + later.output + log, KEY).stderr
 
 
 @pytest.mark.parametrize(

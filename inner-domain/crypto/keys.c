@@ -40,6 +40,15 @@ struct tag tag_make(const struct key *key, const void *data, size_t size)
 	return tag;
 }
 
+struct tag digest_extend(const struct tag *digest, const void *data, size_t size)
+{
+	struct tag next;
+
+	crypto_generichash_blake2b(next.bytes, sizeof(next), data, size,
+				   digest->bytes, sizeof(next));
+	return next;
+}
+
 bool tag_is_right(const void *tag, const struct key *key, const void *data, size_t size)
 {
 	return !crypto_verify_16(tag, tag_make(key, data, size).bytes);

@@ -21,6 +21,7 @@ struct key key_derive(const char *purpose);
 void seed_derive(void *out, size_t size, const char *purpose);
 
 struct tag tag_make(const struct key *key, const void *data, size_t size);
+struct tag digest_extend(const struct tag *digest, const void *data, size_t size);
 bool tag_is_right(const void *tag, const struct key *key, const void *data, size_t size);
 
 #endif /* CRYPTO_KEYS_H */

@@ -157,6 +157,24 @@ TEST(log_counts_overflow_and_keeps_early_alerts, ENFORCE)
 	EXPECT(record.entry.act.args[1] == lost[0] + lost[1]);
 }
 
+TEST(log_answers_no_challenge_while_it_holds_earlier_entries, ENFORCE)
+{
+	const struct hilps_act *mark;
+
+	kernel_boot(test->mode);
+	last_record(HILPS_KIND_START);
+	EXPECT(!load(NULL, 0));
+	must(CALL(READ_LOG, false, 7));
+	mark = &((const struct hilps_record *)answer())->entry.act;
+	EXPECT(mark->kind == HILPS_KIND_MARK && mark->args[0] != 7);
+
+	must(CALL(READ_LOG, true, 7));
+	EXPECT(mark->args[0] == 7 && mark->args[2] == 1);
+	EXPECT(read_log(false).entry.act.kind == HILPS_KIND_POLICY);
+	read_log(false);
+	EXPECT(mark->kind == HILPS_KIND_MARK && mark->args[0] == 7 && !mark->args[2]);
+}
+
 TEST(log_pass_ends_under_a_flood, ENFORCE)
 {
 	int reads = 0;

@@ -3,6 +3,7 @@
 #include "../core/calls.h"
 #include "../core/rule.h"
 #include "../core/services.h"
+#include "../crypto/keys.h"
 #include "apps.h"
 #include "ring.h"
 
@@ -65,6 +66,11 @@ u64 call_judge(u64 a0, u64 a1, u64 a2)
 bool watch_raise(const struct hilps_act *act, u32 verdict, const void *data, size_t size)
 {
 	return !protecting() || alert(act, consult(act, verdict_sign(verdict, told)), data, size);
+}
+
+void watch_digest(u8 digest[HILPS_DIGEST_SIZE], const void *data, size_t size)
+{
+	*(struct tag *)digest = digest_extend((struct tag *)digest, data, size);
 }
 
 bool watch_booting(void)

@@ -39,6 +39,9 @@ static inline void watch_want_syscall(struct hilps_filter *filter, unsigned int 
 /* Copy up to a page from a kernel address. Fails unless all of it is mapped, and outer RAM. */
 bool watch_read(void *to, u64 address, size_t size);
 
+/* Replace @digest by the BLAKE2b of @data, keyed with it. */
+void watch_digest(u8 digest[HILPS_DIGEST_SIZE], const void *data, size_t size);
+
 /* The rest is for tell() alone. */
 
 /* Whether the kernel is still trusted. */

@@ -7,8 +7,8 @@
 
 extern struct watch_app *const __start_watch_apps[], *const __stop_watch_apps[];
 
-#define for_each_app(app)							\
-	for (typeof(&*__start_watch_apps) app = __start_watch_apps;		\
+#define for_each_app(app)						\
+	for (struct watch_app *const *(app) = __start_watch_apps;	\
 	     (app) < __stop_watch_apps; (app)++)
 
 /* In a ring, these bits of a verdict say whose it is. They are 0 if it is the core's. */

@@ -19,8 +19,11 @@ static bool keyed;
 static struct hilps_record next;
 static u64 all_lost;
 
-/* This pass: when it began, and how many rings have owned up to their losses. */
-static u64 pass_time;
+/*
+ * This pass: when it began, on what challenge, and how many rings have owned up to
+ * their losses. A mark speaks only of what came before that challenge.
+ */
+static u64 pass_time, pass_challenge;
 static unsigned int pass_rings;
 
 static void lock_log(void)
@@ -38,7 +41,7 @@ static void describe_domain(struct hilps_act *act, enum hilps_kind kind)
 	*act = (struct hilps_act){ .kind = kind, .number = key_state, .detail = boot.mode };
 }
 
-static void make_mark(struct hilps_entry *entry, u64 challenge)
+static void make_mark(struct hilps_entry *entry)
 {
 	u64 lost = all_lost, waiting = !next.sequence;
 
@@ -51,17 +54,18 @@ static void make_mark(struct hilps_entry *entry, u64 challenge)
 		lost += ring->lost;
 	}
 	describe_domain(&entry->act, HILPS_KIND_MARK);
-	entry->act.args[0] = challenge;
+	entry->act.args[0] = pass_challenge;
 	entry->act.args[1] = lost;
 	entry->act.args[2] = waiting;
 	entry->time = pass_time;
 }
 
-static void begin_pass(void)
+static void begin_pass(u64 challenge)
 {
 	for (unsigned int i = 0; i <= boot.nr_cpus; i++)
 		ring_at(i)->limit = ring_at(i)->head;
 	pass_time = hw_counter();
+	pass_challenge = challenge;
 	pass_rings = 0;
 }
 
@@ -112,12 +116,12 @@ static void take(struct hilps_record *record, bool begin, u64 challenge)
 	lock_cpu_rings();
 	lock(&alerts->lock);
 	if (begin)
-		begin_pass();
+		begin_pass(challenge);
 
 	if (!begin && !record->sequence)
 		describe_domain(&record->entry.act, HILPS_KIND_START);
 	else if (begin || !(take_oldest(record) || take_loss(&record->entry)))
-		make_mark(&record->entry, challenge);
+		make_mark(&record->entry);
 	unlock(&alerts->lock);
 	unlock_cpu_rings();
 }

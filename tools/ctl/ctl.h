@@ -48,6 +48,7 @@ __printf(1, 2) void complain(const char *format, ...);
 #define die(...)	(complain(__VA_ARGS__), exit(EXIT_FAILURE))
 const char *plain(const void *bytes, size_t size);
 const char *plain_string(const char *string);
+const char *digest_text(const void *digest);
 bool parse_number(const char *word, u64 max, u64 *value);
 FILE *open_input(const char *path);
 const char *input_name(const char *path);
@@ -58,8 +59,8 @@ int device(void);
 int tell(const char *app, u32 op, struct hilps_message *message);
 bool get_guard(unsigned int index, char name[HILPS_GUARD_NAME_SIZE + 1]);
 struct hilps_record begin_pass(u64 challenge);
-struct hilps_record read_pass(u64 *from, u64 challenge,
-			      void (*visit)(const struct hilps_record *, void *), void *context);
+typedef void visitor(const struct hilps_record *record, void *context);
+struct hilps_record read_pass(u64 *from, u64 challenge, visitor *visit, void *context);
 bool device_accepts(const struct hilps_record *record);
 
 /* key.c */

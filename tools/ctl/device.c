@@ -63,9 +63,8 @@ bool get_guard(unsigned int index, char name[HILPS_GUARD_NAME_SIZE + 1])
 }
 
 /* Returns how many records came: at least one, and none with too much data. */
-static size_t fetch(u64 op, u64 from, u64 challenge, struct hilps_record *records, size_t max)
+static size_t fetch(struct hilps_request request, struct hilps_record *records, size_t max)
 {
-	struct hilps_request request = { .op = op, .log = { from, challenge } };
 	ssize_t size = exchange(&request, records, max * sizeof(*records));
 
 	if (size < (ssize_t)sizeof(*records))
@@ -80,20 +79,17 @@ struct hilps_record begin_pass(u64 challenge)
 {
 	struct hilps_record mark;
 
-	fetch(HILPS_REQUEST_BEGIN, 0, challenge, &mark, 1);
+	fetch((struct hilps_request){ HILPS_REQUEST_BEGIN, .challenge = challenge }, &mark, 1);
 	return mark;
 }
 
-/* Visit each record from *@from up to now, advance that, and return the closing mark. */
-struct hilps_record read_pass(u64 *from, u64 challenge,
-			      void (*visit)(const struct hilps_record *, void *), void *context)
+static struct hilps_record read_to_mark(u64 *from, visitor *visit, void *context)
 {
 	struct hilps_record records[HILPS_DEVICE_BATCH];
 
-	begin_pass(challenge);
 	for (;;) {
-		size_t count = fetch(HILPS_REQUEST_READ, *from, challenge, records,
-				     ARRAY_SIZE(records));
+		size_t count = fetch((struct hilps_request){ HILPS_REQUEST_READ, .from = *from },
+				     records, ARRAY_SIZE(records));
 
 		for (const struct hilps_record *r = records; r < records + count; r++) {
 			if (r->entry.act.kind == HILPS_KIND_MARK)
@@ -102,6 +98,19 @@ struct hilps_record read_pass(u64 *from, u64 challenge,
 			*from = r->sequence + 1;
 		}
 	}
+}
+
+/* Visit each record from *@from up to now, advance that, and return the closing mark. */
+struct hilps_record read_pass(u64 *from, u64 challenge, visitor *visit, void *context)
+{
+	struct hilps_record mark;
+
+	/* Another reader may begin a pass of its own meanwhile. */
+	do {
+		begin_pass(challenge);
+		mark = read_to_mark(from, visit, context);
+	} while (challenge && mark.entry.act.args[0] != challenge);
+	return mark;
 }
 
 bool device_accepts(const struct hilps_record *record)

@@ -31,7 +31,7 @@ int command_log(const struct options *options)
 		signal(SIGTERM, stop);
 	}
 	while (options->follow && !stopping) {
-		read_pass(&from, options->challenge, print, &json);
+		read_pass(&from, 0, print, &json);
 		if (fflush(stdout))
 			return EXIT_FAILURE;
 		usleep(POLL_MICROSECONDS);

@@ -35,8 +35,12 @@ static __noreturn __printf(2, 3) void reject(const struct parser *p, const char 
 
 static char *next_word(struct parser *p)
 {
-	p->rest += strspn(p->rest, SEPARATORS);
-	return *p->rest ? strtok_r(NULL, SEPARATORS, &p->rest) : NULL;
+	char *word = p->rest + strspn(p->rest, SEPARATORS);
+
+	p->rest = word + strcspn(word, SEPARATORS);
+	if (*p->rest)
+		*p->rest++ = '\0';
+	return *word ? word : NULL;
 }
 
 static bool is_all(const char *word)
@@ -136,7 +140,7 @@ static void add_write(struct parser *p, const char *word)
 	add(p, 0, 0);
 }
 
-static void check_prefix(struct parser *p, bool has_length)
+static void check_prefix(struct parser *p)
 {
 	const struct hilps_policy_rule *rule = &p->rule;
 	bool unspecified = true;
@@ -149,7 +153,7 @@ static void check_prefix(struct parser *p, bool has_length)
 			       address_text(rule->family, rule->key));
 		unspecified = false;
 	}
-	if (unspecified && !has_length)
+	if (unspecified && rule->bits == 128)
 		reject(p, "%s is no destination; write 'any', or add /0",
 		       address_text(rule->family, rule->key));
 }
@@ -177,7 +181,7 @@ static void parse_address(struct parser *p, char *word)
 
 	p->rule.bits = 128 - most + length;
 	p->rule.family = memcmp(key, mapped, sizeof(mapped)) || p->rule.bits < MAPPED_BITS ? 6 : 4;
-	check_prefix(p, slash);
+	check_prefix(p);
 }
 
 static void add_port(struct parser *p, const char *word)

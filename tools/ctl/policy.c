@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The policy commands. */
 #include <errno.h>
+#include <sodium/crypto_generichash_blake2b.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -62,8 +63,15 @@ static void read_policy(const char *path, bool against_kernel)
 
 int command_check(const struct options *options)
 {
+	u8 digest[HILPS_DIGEST_SIZE] = { 0 }, last[HILPS_DIGEST_SIZE];
+
 	read_policy(options->words[0], device_is_there());
-	printf("%u rule%s\n", policy.count, policy.count == 1 ? "" : "s");
+	for (unsigned int i = 0; i < policy.count; i++)
+		crypto_generichash_blake2b(digest, sizeof(digest), (const u8 *)&policy.rules[i],
+					   sizeof(*policy.rules),
+					   memcpy(last, digest, sizeof(last)), sizeof(last));
+	printf("%u rule%s, digest %s\n", policy.count, policy.count == 1 ? "" : "s",
+	       digest_text(digest));
 	return EXIT_SUCCESS;
 }
 

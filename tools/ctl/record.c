@@ -151,7 +151,8 @@ static void describe(const struct hilps_record *record)
 		return describe_write(record);
 	case HILPS_KIND_POLICY:
 		word("change", act->number == HILPS_MONITOR_LOCK ? "lock" : "load");
-		return number("rules", act->detail);
+		number("rules", act->detail);
+		return word("digest", digest_text(act->args));
 	case HILPS_KIND_START:
 	case HILPS_KIND_MARK:
 		return describe_domain(act);

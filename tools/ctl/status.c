@@ -41,8 +41,9 @@ int command_status(const struct options *options)
 	       log->number == HILPS_KEY_TAKEN ? "" : "; the log verifies only here, until reboot");
 
 	if (!tell(HILPS_MONITOR, HILPS_MONITOR_STATUS, &policy))
-		printf("policy:  %llu rule%s, %s\n", policy.args[0], policy.args[0] == 1 ? "" : "s",
-		       policy.args[1] ? "locked" : "not locked");
+		printf("policy:  %llu rule%s, %s, digest %s\n", policy.args[0],
+		       policy.args[0] == 1 ? "" : "s", policy.args[1] ? "locked" : "not locked",
+		       digest_text(&policy.args[2]));
 	printf("guards: ");
 	for (unsigned int i = 0; get_guard(i, name); i++)
 		printf(" %s", plain_string(name));

@@ -50,6 +50,16 @@ const char *plain_string(const char *string)
 	return plain(string, strlen(string));
 }
 
+/* The result lasts until the next call. */
+const char *digest_text(const void *digest)
+{
+	static char text[2 * HILPS_DIGEST_SIZE + 1];
+
+	for (int i = 0; i < HILPS_DIGEST_SIZE; i++)
+		sprintf(text + 2 * i, "%02x", ((const u8 *)digest)[i]);
+	return text;
+}
+
 /* Decimal, even with a leading zero, or hexadecimal after 0x. */
 bool parse_number(const char *word, u64 max, u64 *value)
 {

@@ -9,12 +9,14 @@
 #include "ctl.h"
 
 #define MAX_REPORTS	20
+#define BOOT_SIZE	sizeof(((struct hilps_record *)0)->boot)
 
 struct verifier {
 	const struct options *options;
 	const char *path;	/* NULL for the running kernel's log */
 	u64 line;
 	u64 records, boots, lost, faults;
+	u8 (*seen)[BOOT_SIZE];	/* the ID of each boot */
 
 	/* Where the chain stands. */
 	struct hilps_record last;
@@ -58,7 +60,14 @@ static void end_boot(struct verifier *v)
 static void begin_boot(struct verifier *v, const struct hilps_record *record)
 {
 	end_boot(v);
-	v->boots++;
+	for (u64 i = 0; i < v->boots; i++)
+		if (!memcmp(v->seen[i], record->boot, BOOT_SIZE))
+			fault(v, "out of order, or repeated: this goes back to an earlier boot");
+
+	v->seen = realloc(v->seen, (v->boots + 1) * BOOT_SIZE);
+	if (!v->seen)
+		die("%s", strerror(errno));
+	memcpy(v->seen[v->boots++], record->boot, BOOT_SIZE);
 	if (record->sequence > v->unreadable)
 		report_gap(v, !v->options->partial, 0, record->sequence);
 }

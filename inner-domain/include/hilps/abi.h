@@ -93,6 +93,7 @@
  * read_log(begin, challenge)	Put the next struct hilps_record there, or a
  *				mark at the end of a pass. With @begin, start a
  *				pass over what is waiting now, and give a mark.
+ *				The marks of that pass hold its @challenge.
  * check_log()			Returns 1 if the record there has the right tag.
  * lock_down(tcr, bhb_loops)	Adopt the kernel's tables, and start to check.
  *				All other cores must wait with DAIF masked, and

@@ -15,7 +15,7 @@ enum hilps_monitor_op {
 	HILPS_MONITOR_LOCK,	/* deny every later load */
 	HILPS_MONITOR_BEGIN,	/* empty the draft */
 	HILPS_MONITOR_ADD,	/* add the rule in the data to it */
-	HILPS_MONITOR_STATUS,	/* answers with the number of rules, and whether locked */
+	HILPS_MONITOR_STATUS,	/* answers with the count, the lock and the digest */
 	HILPS_MONITOR_GET,	/* answers with rule args[0] in the data */
 };
 
@@ -41,6 +41,8 @@ struct hilps_policy_rule {
 	u32 high;
 	u8 key[HILPS_GUARD_NAME_SIZE];	/* an address, or a guard's name */
 };
+
+/* A policy's digest starts as zeroes. Each rule makes it its BLAKE2b, keyed with the last. */
 
 static inline bool hilps_same_bits(const u8 *a, const u8 *b, unsigned int bits)
 {

@@ -13,8 +13,8 @@
 
 enum hilps_request_op {
 	HILPS_REQUEST_TELL,	/* @message; the reply is the same, as answered */
-	HILPS_REQUEST_BEGIN,	/* @log; start a pass over the log. The reply is a mark. */
-	HILPS_REQUEST_READ,	/* @log; up to a batch of records. A mark ends the pass. */
+	HILPS_REQUEST_BEGIN,	/* @challenge; start a pass over the log. The reply is a mark. */
+	HILPS_REQUEST_READ,	/* @from; up to a batch of records. A mark ends the pass. */
 	HILPS_REQUEST_CHECK,	/* @record; fails with EBADMSG unless its tag is right */
 };
 
@@ -23,10 +23,8 @@ struct hilps_request {
 	union {
 		struct hilps_message message;
 		struct hilps_record record;
-		struct {
-			u64 from;
-			u64 challenge;
-		} log;
+		u64 challenge;
+		u64 from;
 	};
 };
 

@@ -16,6 +16,7 @@
 
 #define HILPS_APP_NAME_SIZE	8
 #define HILPS_DATA_SIZE		256
+#define HILPS_DIGEST_SIZE	16
 
 /*
  *		number		detail		args
@@ -24,7 +25,7 @@
  *				opcode used
  * CONNECT	the port	4 or 6		the address; IPv4 as ::ffff:a.b.c.d
  * WRITE			guard type	the guard's name; the value is the data
- * POLICY	monitor op	rules
+ * POLICY	monitor op	rules		their digest
  * NOTE		whatever an application likes
  * START	key state	mode
  * REFUSAL					address and value; the rule is the data

@@ -10,6 +10,7 @@
 struct policy {
 	u32 syscalls[HILPS_NR_SYSCALLS];	/* the verdicts, or 0 where no rule matches */
 	struct hilps_filter wants;
+	u8 digest[HILPS_DIGEST_SIZE];		/* for the log: the kernel carried the rules */
 	unsigned int count;
 	struct hilps_policy_rule rules[HILPS_MAX_RULES];
 };
@@ -138,6 +139,7 @@ static enum hilps_answer add(const struct hilps_message *message)
 		return HILPS_ANSWER_FULL;
 
 	draft->rules[draft->count++] = rule;
+	watch_digest(draft->digest, &rule, sizeof(rule));
 	if (rule.subject == HILPS_SUBJECT_SYSCALL)
 		add_syscalls(&rule);
 	else if (rule.subject == HILPS_SUBJECT_IOCTL && rule.action != HILPS_ACTION_ALLOW)
@@ -153,11 +155,14 @@ static enum hilps_answer begin(void)
 	return HILPS_ANSWER_DONE;
 }
 
-static bool announce(const struct hilps_message *message, unsigned int count, bool forbidden)
+static bool announce(const struct hilps_message *message, const struct policy *policy,
+		     bool forbidden)
 {
-	struct hilps_act act = { HILPS_KIND_POLICY, 0, message->op, count, message->by, { 0 } };
+	struct hilps_act act = { .kind = HILPS_KIND_POLICY, .number = message->op,
+				 .detail = policy->count, .by = message->by };
 	enum hilps_action action = forbidden ? HILPS_ACTION_DENY : HILPS_ACTION_LOG;
 
+	memcpy(act.args, policy->digest, sizeof(policy->digest));
 	return watch_raise(&act, HILPS_VERDICT(action, 0), NULL, 0);
 }
 
@@ -167,7 +172,7 @@ static enum hilps_answer load(const struct hilps_message *message)
 
 	if (message->args[0] != draft->count)
 		return HILPS_ANSWER_INVALID;
-	if (!announce(message, draft->count, locked))
+	if (!announce(message, draft, locked))
 		return HILPS_ANSWER_DENIED;
 
 	in_force = draft;
@@ -178,7 +183,7 @@ static enum hilps_answer load(const struct hilps_message *message)
 
 static enum hilps_answer lock(const struct hilps_message *message)
 {
-	if (!locked && !announce(message, in_force->count, false))
+	if (!locked && !announce(message, in_force, false))
 		return HILPS_ANSWER_DENIED;
 	locked = true;
 	return HILPS_ANSWER_DONE;
@@ -207,6 +212,7 @@ static enum hilps_answer tell(struct hilps_message *message)
 	case HILPS_MONITOR_STATUS:
 		message->args[0] = in_force->count;
 		message->args[1] = locked;
+		memcpy(&message->args[2], in_force->digest, sizeof(in_force->digest));
 		return HILPS_ANSWER_DONE;
 	case HILPS_MONITOR_GET:
 		return get(message);

@@ -56,9 +56,13 @@ bool __hilps_denies_send(const struct socket *sock, const struct msghdr *msg)
 	if (!msg->msg_name || sock->sk->sk_kern_sock)
 		return false;
 
-	/* When sending, AF_UNSPEC stands for the socket's own family. */
 	family = family_of(msg->msg_name, msg->msg_namelen);
-	if (family == AF_UNSPEC)
-		family = READ_ONCE(sock->sk->sk_family);
-	return denies_address(HILPS_WAY_SEND, family, msg->msg_name, msg->msg_namelen);
+	if (family != AF_UNSPEC)
+		return denies_address(HILPS_WAY_SEND, family, msg->msg_name, msg->msg_namelen);
+
+	/* That stands for the socket's own family, which IPV6_ADDRFORM can yet turn into IPv4. */
+	family = READ_ONCE(sock->sk->sk_family);
+	return denies_address(HILPS_WAY_SEND, family, msg->msg_name, msg->msg_namelen) ||
+	       (family == AF_INET6 &&
+		denies_address(HILPS_WAY_SEND, AF_INET, msg->msg_name, msg->msg_namelen));
 }

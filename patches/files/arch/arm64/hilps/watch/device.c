@@ -31,11 +31,10 @@ static ssize_t serve(struct exchange *x)
 		x->reply.message = request->message;
 		return hilps_tell_and_follow(&x->reply.message) ?: (int)sizeof(x->reply.message);
 	case HILPS_REQUEST_BEGIN:
-		hilps_log_begin(x->reply.records, request->log.challenge);
+		hilps_log_begin(x->reply.records, request->challenge);
 		return sizeof(struct hilps_record);
 	case HILPS_REQUEST_READ:
-		count = hilps_log_read(x->reply.records, HILPS_DEVICE_BATCH, request->log.from,
-				       request->log.challenge);
+		count = hilps_log_read(x->reply.records, HILPS_DEVICE_BATCH, request->from);
 		return count < 0 ? count : count * (ssize_t)sizeof(struct hilps_record);
 	case HILPS_REQUEST_CHECK:
 		return hilps_log_check(&request->record) ? 0 : -EBADMSG;

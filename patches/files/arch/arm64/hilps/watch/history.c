@@ -27,7 +27,7 @@ void hilps_log_begin(struct hilps_record *mark, u64 challenge)
 }
 
 /* Nothing is fetched ahead of the reader, who therefore misses none of it. */
-int hilps_log_read(struct hilps_record *records, int max, u64 from, u64 challenge)
+int hilps_log_read(struct hilps_record *records, int max, u64 from)
 {
 	int count = 0;
 
@@ -45,7 +45,7 @@ int hilps_log_read(struct hilps_record *records, int max, u64 from, u64 challeng
 	while (count < max) {
 		struct hilps_record *record = &records[count];
 
-		fetch(record, false, challenge);
+		fetch(record, false, 0);
 		if (record->entry.act.kind == HILPS_KIND_MARK)
 			return count + 1;
 		history[record->sequence % HISTORY] = *record;

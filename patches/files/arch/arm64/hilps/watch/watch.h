@@ -13,7 +13,7 @@
 
 /* history.c */
 void hilps_log_begin(struct hilps_record *mark, u64 challenge);
-int hilps_log_read(struct hilps_record *records, int max, u64 from, u64 challenge);
+int hilps_log_read(struct hilps_record *records, int max, u64 from);
 bool hilps_log_check(const struct hilps_record *record);
 
 /* message.c */

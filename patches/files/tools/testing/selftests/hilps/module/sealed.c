@@ -65,12 +65,12 @@ static char *find_modprobe_path(void)
 	return NULL;
 }
 
-static void guarded_entry(struct test *t)
+static void __maybe_unused guarded_entry(struct test *t)
 {
-	char *path = IS_ENABLED(CONFIG_HILPS_WATCH) ? find_modprobe_path() : NULL;
+	char *path = find_modprobe_path();
 
 	if (!path)
-		return skip(t, "needs CONFIG_HILPS_WATCH, and kernel.modprobe as it was built");
+		return skip(t, "needs kernel.modprobe as it was built");
 	check_fault(t, probe_store(path, 0), path, ESR_ELx_FSC_PERM | ESR_ELx_WNR);
 	make_writable(t, path);
 }
@@ -180,7 +180,9 @@ static void no_hint(struct test *t)
 const struct test_case sealed_cases[] = {
 	FORBID(own_entry,	SEALED, own_entry),
 	FORBID(ro_after_init,	SEALED, ro_after_init_entry),
+#ifdef CONFIG_HILPS_WATCH
 	FORBID(modprobe_path,	SEALED, guarded_entry),
+#endif
 	FORBID(linear_entry,	SEALED, linear_entry),
 	FORBID(patch,		SEALED, patch),
 	FORBID(move_at_l3,	SEALED, move, .role = HILPS_ROLE_KERNEL_L3),

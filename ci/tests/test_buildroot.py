@@ -226,7 +226,7 @@ def test_images_boot_with_a_command_and_a_share_and_nothing_is_built(folder, tmp
     cache = tmp_path / "cache"
     done = make("run", f"IMAGES={folder}", f"SHARE={tmp_path}/share", command, XDG_CACHE_HOME=cache)
     assert (done.returncode, done.stdout) == (0, "prebuilt\nshared\nenforce\n")
-    assert not cache.exists()
+    assert {path.name for path in (cache / "hilps").iterdir()} == {"locks", "qemu.key"}
 
 
 @pytest.mark.matrix

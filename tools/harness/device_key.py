@@ -9,8 +9,8 @@ from .paths import CACHE
 from .steps import Error, lock
 
 DEFAULT = CACHE / "qemu.key"
-# Above the device tree and below the kernel, however the virt machine is booted
-ADDRESS = 0x40100000
+# The last page below the kernel, which is free however the virt machine is booted
+ADDRESS = 0x401FF000
 HEADER = b"HILPSKEY" + struct.pack("<II", 1, 0)
 KEY_SIZE = SEED_SIZE = 32
 

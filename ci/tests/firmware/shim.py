@@ -48,7 +48,7 @@ def machine(run, folder, *, cpu, smp, nodes="", midr=0, workaround_3=True, mte=F
     tree = Tree(run, folder, **board).with_nodes(RESERVATION + nodes)
     macros = {"MIDR": midr, "HAS_WORKAROUND_3": int(workaround_3)}
     start = start_in(folder, "start.S", "shim.c", RECORDS=RECORDS, MAX_CORES=MAX_CORES, **macros)
-    return {**board, "qemu_args": ("-dtb", str(tree), *start)}
+    return {**board, "key": None, "qemu_args": ("-dtb", str(tree), *start)}
 
 
 def records(guest):

@@ -22,6 +22,7 @@ OPTIONS = {
     "CONFIG_COREDUMP": "y",
     "CONFIG_CPU_IDLE": "y",
     "CONFIG_DYNAMIC_FTRACE": "y",
+    "CONFIG_EFI": "y",
     "CONFIG_FTRACE": "y",
     "CONFIG_FUNCTION_TRACER": "y",
     "CONFIG_IO_URING": "y",

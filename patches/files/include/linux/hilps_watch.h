@@ -2,7 +2,7 @@
 /*
  * The hooks of the watch service, and guarded variables.
  *
- * Each hilps_denies_*() is one no-op until some application wants to see acts.
+ * Each hook is one no-op until some application wants to see acts.
  *
  * To guard a variable of the kernel image, of up to 256 bytes:
  *
@@ -24,7 +24,9 @@
 
 #else
 
-#define hilps_denies_syscall(regs, number)		false
+#define __hilps_cold
+#define hilps_syscall_handler(handler)			(handler)
+#define hilps_denies_syscall(regs)			false
 #define hilps_denies_uring(opcode, fd)			false
 #define hilps_denies_connect(address, size)		false
 #define hilps_denies_send(sock, msg)			false

@@ -3,8 +3,11 @@
 #include "watch.h"
 
 #include <linux/compat.h>
+#include <linux/nospec.h>
 
+#include <asm/syscall.h>
 #include <asm/unistd.h>
+#include <asm/unistd_compat_32.h>
 
 static_assert(__NR_syscalls <= HILPS_SYSCALL_OTHER && __NR_ioctl == HILPS_SYSCALL_IOCTL);
 
@@ -36,9 +39,9 @@ static noinline bool denies_compat(const struct pt_regs *regs, unsigned int own)
 	return hilps_act_is_denied();
 }
 
-bool __hilps_denies_syscall(const struct pt_regs *regs, unsigned int own)
+static __always_inline bool denies(const struct pt_regs *regs)
 {
-	unsigned int number = clamp_call(own);
+	unsigned int own = regs->syscallno, number = clamp_call(own);
 
 	if (unlikely(compat_user_mode(regs)))
 		return denies_compat(regs, own);
@@ -49,4 +52,25 @@ bool __hilps_denies_syscall(const struct pt_regs *regs, unsigned int own)
 	memcpy(hilps_begin_act(HILPS_KIND_SYSCALL, HILPS_WAY_DIRECT, number, own), regs->regs,
 	       HILPS_ACT_ARGS_SIZE);
 	return hilps_act_is_denied();
+}
+
+bool __hilps_denies_syscall(const struct pt_regs *regs)
+{
+	return denies(regs);
+}
+
+/* Stands in for the handler of any call whose number is in its table. */
+long hilps_watched_syscall(const struct pt_regs *regs)
+{
+	unsigned int number = regs->syscallno;
+
+	if (denies(regs))
+		return -EPERM;
+#ifdef CONFIG_COMPAT
+	if (compat_user_mode(regs)) {
+		number = array_index_nospec(number, __NR_compat32_syscalls);
+		return compat_sys_call_table[number](regs);
+	}
+#endif
+	return sys_call_table[array_index_nospec(number, __NR_syscalls)](regs);
 }

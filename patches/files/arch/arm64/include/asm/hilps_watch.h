@@ -18,12 +18,18 @@ struct socket;
 DECLARE_STATIC_KEY_FALSE(hilps_watching);
 #define __hilps_if_watching(denied)	(static_branch_unlikely(&hilps_watching) && (denied))
 
-bool __hilps_denies_syscall(const struct pt_regs *regs, unsigned int number);
+long hilps_watched_syscall(const struct pt_regs *regs);
+bool __hilps_denies_syscall(const struct pt_regs *regs);
 bool __hilps_denies_uring(u8 opcode, int fd);
 bool __hilps_denies_connect(const void *address, int size);
 bool __hilps_denies_send(const struct socket *sock, const struct msghdr *msg);
 
-#define hilps_denies_syscall(regs, number) __hilps_if_watching(__hilps_denies_syscall(regs, number))
+/* These keep calls out of the usual path, which would else have more registers to save. */
+#define __hilps_cold	noinline __cold
+#define hilps_syscall_handler(handler) \
+	(static_branch_unlikely(&hilps_watching) ? hilps_watched_syscall : (handler))
+
+#define hilps_denies_syscall(regs)	__hilps_if_watching(__hilps_denies_syscall(regs))
 #define hilps_denies_uring(opcode, fd)	__hilps_if_watching(__hilps_denies_uring(opcode, fd))
 #define hilps_denies_connect(to, size)	__hilps_if_watching(__hilps_denies_connect(to, size))
 #define hilps_denies_send(sock, msg)	__hilps_if_watching(__hilps_denies_send(sock, msg))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from dialogue import ask, finish
-from support import assert_clean, numbers
+from support import CONFIGS, assert_clean, numbers
 from test_hilpsctl import KEY, POLICY
 from test_kselftests import KSELFTESTS, matrix
 
@@ -146,6 +146,18 @@ def test_only_wanted_calls_reach_the_inner_domain(run, programs):
     counts = numbers(result.output)
     assert counts["none"] == counts["others"] == 0
     assert counts["all"] > 1000
+
+
+@pytest.mark.matrix
+def test_configured_out(run, build):
+    script = """
+        echo /sbin/other >/proc/sys/kernel/modprobe && cat /proc/sys/kernel/modprobe
+        ! hilpsctl status && /usr/lib/kselftests/hilps/isolation call.
+    """
+    result = run(script, images=build(fragment=CONFIGS / "no-watch.config"), smp=2)
+    assert result.ok, result
+    assert result.output.startswith("/sbin/other\n")
+    assert "this kernel lacks CONFIG_HILPS_WATCH" in result.output
 
 
 def test_the_tables_of_calls_are_whole(build):

@@ -47,6 +47,9 @@
 #define HILPS_CONDUIT_SMC	0
 #define HILPS_CONDUIT_HVC	1
 
+/* In the linear map's invalid entry for a frame that a service has hidden. */
+#define HILPS_ALIAS_HIDDEN	(HILPS_U64(1) << 58)
+
 /* Numbers that assembly needs. */
 #define __HILPS_CALL_STOP		1
 #define __HILPS_CALL_SET_REGISTER	2

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Hidden frames: outer RAM that a service has taken, and that no outer mapping
+ * reaches until it gives it back. All that a hidden frame's record says, but for
+ * its lock, is that service's to read and write under a lock of its own.
+ */
+#ifndef CORE_HIDE_H
+#define CORE_HIDE_H
+
+#include "frame.h"
+
+/* Roles from here to 255 are hidden. The services give them their meanings. */
+#define ROLE_HIDDEN	16
+
+/*
+ * DATA -> @role, with its contents and no references; or refuse. Its one leaf
+ * may be the linear map's. That becomes invalid, with HILPS_ALIAS_HIDDEN set,
+ * and with the page-aligned @note in place of its address.
+ */
+bool frame_hide(phys_t pa, u8 role, u64 note);
+
+/* The note, or whatever the kernel has put in its place. */
+u64 frame_note(phys_t pa);
+
+/*
+ * Hidden -> DATA, with its contents, and with no older ones in any cache or in
+ * RAM. It gets its leaf in the linear map back if that is still marked.
+ */
+void frame_reveal(phys_t pa);
+
+#endif /* CORE_HIDE_H */

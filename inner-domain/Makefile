@@ -6,6 +6,7 @@
 #
 # WATCH=y adds the watch service, which needs what crypto/take-sodium.sh has put
 # in libsodium/, or in SODIUM=DIR. It is the default if those files are there.
+# PROTECT=y adds the protect service. It needs WATCH=y, and is then the default.
 #
 # Kbuild runs this too. It passes in its tools, but none of its flags.
 
@@ -13,7 +14,8 @@ here := $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))
 O ?= build
 SODIUM ?= $(here)/libsodium
 include $(here)/crypto/sodium.mk
-WATCH ?= $(if $(sodium-sources),y,n)
+WATCH ?= $(if $(sodium-hash-sources),y,n)
+PROTECT ?= $(WATCH)
 
 ifeq ($(origin CC),default)
 CC := $(CROSS_COMPILE)gcc
@@ -23,17 +25,28 @@ LD := $(CROSS_COMPILE)ld
 endif
 OBJCOPY ?= $(CROSS_COMPILE)objcopy
 
-sources := $(sort $(wildcard $(here)/core/*.c $(here)/el1/*.c)) \
+find = $(sort $(wildcard $(addprefix $(here)/,$(1))))
+
+sources := $(call find,core/*.c el1/*.c) \
 	   $(here)/el1/entry.S $(here)/el1/firmware.S $(here)/el1/gate.S
 includes := -I$(here)/include -I$(here)/el1
 
 ifeq ($(WATCH),y)
-$(if $(sodium-sources),,$(error the watch service needs libsodium's sources in $(SODIUM)))
-sources += $(sort $(wildcard $(addprefix $(here)/,crypto/*.c crypto/libc/*.c watch/*.c watch/apps/*.c)))
-library := $(patsubst $(SODIUM)/%,$(O)/libsodium/%.o,$(sodium-sources))
+$(if $(sodium-hash-sources),,$(error the watch service needs libsodium's sources in $(SODIUM)))
+sources += $(call find,crypto/keys.c crypto/support.c crypto/libc/*.c watch/*.c watch/apps/*.c)
+library-sources := $(sodium-hash-sources)
 includes += -I$(here)/crypto/libc $(sodium-includes)
 endif
 
+ifeq ($(PROTECT),y)
+$(if $(filter y,$(WATCH)),,$(error the protect service needs WATCH=y))
+$(if $(sodium-container-sources),,$(error $(SODIUM) lacks the files for the protect service))
+sources += $(call find,crypto/container.c protect/*.c el1/run.S)
+library-sources += $(sodium-container-sources)
+includes += -DCONFIG_HILPS_PROTECT
+endif
+
+library := $(patsubst $(SODIUM)/%,$(O)/libsodium/%.o,$(library-sources))
 objects := $(patsubst $(here)/%,$(O)/%.o,$(sources)) $(library)
 
 # The kernel controls the PAC keys, the FP state and the stack guard, so the
@@ -44,6 +57,7 @@ cflags := -std=gnu11 -O2 -g -Wall -Wextra -Wno-unused-parameter -Wmissing-protot
 	  -mlittle-endian -mgeneral-regs-only -mbranch-protection=none \
 	  -mno-outline-atomics -mfix-cortex-a53-835769 -ffixed-x15 -ffixed-x18 \
 	  -mcmodel=tiny -Wframe-larger-than=2048
+$(O)/libsodium/%.o $(O)/crypto/%.o: cflags += -ffunction-sections -fdata-sections
 
 $(O)/inner-domain.bin: $(O)/inner-domain.elf
 	@$(OBJCOPY) -O binary $< $@
@@ -53,9 +67,16 @@ $(O)/objects: FORCE
 	@mkdir -p $(@D)
 	@echo $(objects) | cmp -s - $@ || echo $(objects) >$@
 
+# Compile again when a service comes or goes.
+$(O)/services: FORCE
+	@mkdir -p $(@D)
+	@echo $(WATCH) $(PROTECT) | cmp -s - $@ || echo $(WATCH) $(PROTECT) >$@
+
+$(filter-out $(library),$(objects)) $(O)/blob.lds: $(O)/services
+
 $(O)/inner-domain.elf: $(O)/blob.lds $(objects) $(O)/objects
 	@$(LD) -EL -static --no-undefined -z max-page-size=4096 -z noexecstack \
-		--fix-cortex-a53-843419 -T $< $(objects) -o $@
+		--gc-sections --fix-cortex-a53-843419 -T $< $(objects) -o $@
 
 $(library): $(O)/libsodium/%.o: $(SODIUM)/% $(here)/Makefile
 	@mkdir -p $(@D)

@@ -3,13 +3,15 @@
 
 ENTRY(boot_entry)
 
+/* Only crypto/ and libsodium have a section for each symbol, and lose those not in use. */
 SECTIONS
 {
 	. = HILPS_INNER_BASE;
 	.text : {
-		*(.head)
+		KEEP(*(.head))
 		ASSERT(ABSOLUTE(.) <= HILPS_INNER_BASE + 0x1000, "the idmap covers only one page");
-		*(.text .text.*)
+		KEEP(*(.text))
+		*(.text.*)
 	}
 	. = ALIGN(0x1000);
 	text_end_offset = . - HILPS_INNER_BASE;
@@ -18,7 +20,7 @@ SECTIONS
 		*(.rodata .rodata.*)
 		. = ALIGN(8);
 		__start_watch_apps = .;
-		*(watch_apps)
+		KEEP(*(watch_apps))
 		__stop_watch_apps = .;
 	}
 	. = ALIGN(0x1000);
@@ -26,11 +28,11 @@ SECTIONS
 
 	/* It is stored here, but runs at HILPS_GATE. */
 	gate_offset = rodata_end_offset;
-	.gate : { *(.gate) }
+	.gate : { KEEP(*(.gate)) }
 	gate_exit_va = ABSOLUTE(gate_exit) - ABSOLUTE(gate) + HILPS_GATE;
 
-	.data : { *(.data .data.*) }
-	.bss : { *(.bss .bss.*) }
+	.data : { KEEP(*(.data)) *(.data.*) }
+	.bss : { KEEP(*(.bss)) *(.bss.*) }
 	. = ALIGN(0x1000);
 	end_offset = . - HILPS_INNER_BASE;
 

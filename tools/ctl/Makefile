@@ -10,10 +10,10 @@ INNER ?= ../../inner-domain
 CFLAGS ?= -O2 -Wall -Wextra -Wno-unused-parameter -Wmissing-prototypes
 
 include $(INNER)/crypto/sodium.mk
-$(if $(sodium-sources),,$(error SODIUM= must name libsodium's files))
+$(if $(sodium-hash-sources),,$(error SODIUM= must name libsodium's files))
 
 flags := -std=gnu11 -D_GNU_SOURCE -I$(INNER)/include $(sodium-includes) $(CPPFLAGS) $(CFLAGS)
-library := $(patsubst $(SODIUM)/%.c,$(O)/%.o,$(sodium-sources))
+library := $(patsubst $(SODIUM)/%.c,$(O)/%.o,$(sodium-hash-sources))
 
 $(O)/hilpsctl: $(wildcard *.[ch] $(INNER)/include/hilps/*.h) $(INNER)/crypto/support.c $(library)
 	$(CC) $(flags) $(LDFLAGS) $(filter-out %.h,$^) -o $@

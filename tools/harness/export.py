@@ -17,9 +17,9 @@ RECIPE = "hilps.inc"
 # A new file joins the patch with the longest prefix. None of them is built until a hook says so.
 LEADING = {
     f"{GLUE}/inner-domain/libsodium/": (
-        "arm64: hilps: add libsodium's BLAKE2b",
+        "arm64: hilps: add the files from libsodium",
         "These files are libsodium's, unchanged, under the ISC licence. The inner\n"
-        "domain derives its keys, and tags its log, with them.",
+        "domain derives its keys, tags its log and opens containers with them.",
     ),
     f"{GLUE}/inner-domain/": (
         "arm64: hilps: add the inner domain",

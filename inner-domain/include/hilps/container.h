@@ -18,6 +18,7 @@
 #define HILPS_CONTAINER_MAGIC	"HILPSBOX"
 #define HILPS_CONTAINER_VERSION	1
 #define HILPS_CONTAINER_PROGRAM	1
+#define HILPS_CONTAINER_PURPOSE	"hilps container"	/* derives the seed of @device */
 #define HILPS_CONTAINER_PAGE	4096
 #define HILPS_MAX_IMAGE_PAGES	(1 << 20)
 #define HILPS_PAGE_TAG_SIZE	16

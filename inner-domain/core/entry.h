@@ -16,6 +16,7 @@ bool entry_get(enum hilps_role table, u64 desc);
 
 bool leaf_get(enum hilps_role table, u64 desc);
 void leaf_put(enum hilps_role table, u64 desc);
+void leaf_share(enum hilps_role table, u64 desc, u64 copies);
 
 bool refuse_table(phys_t pa);
 

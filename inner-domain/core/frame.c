@@ -13,7 +13,7 @@ static u64 *bank_init(struct bank *bank, const struct hilps_range *range, u64 *n
 	bank->range = *range;
 	for (enum span_size size = 0; size < NR_SPAN_SIZES; size++) {
 		bank->spans[size] = next;
-		next = bank_span(bank, range->end - 1, size) + 1;
+		next = bank_span(bank, range->end - 1, size) + SPAN_WORDS;
 	}
 
 	ram->first = range->start >> PAGE_SHIFT;

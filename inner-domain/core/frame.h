@@ -27,6 +27,9 @@ struct frame {
 
 #define FRAME_MAX_REFS	0xffff
 
+/* Roles from here to 255 are hidden. The services give them their meanings. */
+#define ROLE_HIDDEN	16
+
 /*
  * A leaf reaches an aligned span of 4K, 64K, 2M, 32M or 1G. Each such span has
  * one word that counts the writable leaves of just that size, and the tables
@@ -41,6 +44,17 @@ enum span_size { SPAN_4K, SPAN_64K, SPAN_2M, SPAN_32M, SPAN_1G, NR_SPAN_SIZES };
 #define SPAN_TABLES	GENMASK(44, 26)
 #define SPAN_TEXT	BIT(45)
 #define SPAN_TEXTS	GENMASK(63, 45)
+
+/*
+ * With HILPS_HIDING a second word follows: the read-only leaves of just that
+ * size, less SPAN_HIDDEN for each hidden frame within. It is negative while the
+ * span hides a frame, even if every CPU is about to take a reader back. A fork
+ * cannot refuse halfway, so the word is too wide for all of RAM to overflow it.
+ * The first word counts a hidden frame as a table, to keep writers out.
+ */
+#define SPAN_WORDS	(1 + HILPS_HIDING)
+#define SPAN_READER	BIT(0)
+#define SPAN_HIDDEN	BIT(32)
 
 /* What the short cuts need to know of a bank, in frames. */
 struct ordinary_ram {
@@ -113,7 +127,7 @@ static inline u64 *bank_span(const struct bank *bank, phys_t pa, enum span_size 
 {
 	unsigned int shift = span_shift(size);
 
-	return &bank->spans[size][(pa >> shift) - (bank->range.start >> shift)];
+	return &bank->spans[size][((pa >> shift) - (bank->range.start >> shift)) * SPAN_WORDS];
 }
 
 static inline struct frame *bank_frame(const struct bank *bank, phys_t pa)
@@ -133,14 +147,62 @@ static inline void span_sub(u64 *span, u64 count)
 	__atomic_fetch_sub(span, count, __ATOMIC_RELEASE);
 }
 
+static inline u64 *span_readers(u64 *span)
+{
+	return span + 1;
+}
+
+static inline bool readers_are_barred(u64 readers)
+{
+	return readers & BIT(63);
+}
+
+/* Only for a caller that holds a leaf of this span, so that nothing in it is hidden. */
+static inline void readers_add(u64 *span, u64 count)
+{
+	if (HILPS_HIDING)
+		__atomic_fetch_add(span_readers(span), count, __ATOMIC_RELAXED);
+}
+
+static inline void reader_put(u64 *span)
+{
+	if (HILPS_HIDING)
+		span_sub(span_readers(span), SPAN_READER);
+}
+
+/* Fails if the span hides a frame. Adding first is shorter than a compare and swap. */
+static __always_inline bool reader_try_get(u64 *span)
+{
+	u64 seen;
+
+	if (!HILPS_HIDING)
+		return true;
+	seen = __atomic_fetch_add(span_readers(span), SPAN_READER, __ATOMIC_ACQUIRE);
+	if (likely(!readers_are_barred(seen)))
+		return true;
+	reader_put(span);
+	return false;
+}
+
+static inline bool role_is_hidden(enum hilps_role role)
+{
+	return HILPS_HIDING && role >= ROLE_HIDDEN;
+}
+
+/* @frame may be NULL. Only kernel_lock keeps the answer true. */
+static inline bool frame_is_hidden(const struct frame *frame)
+{
+	return HILPS_HIDING && frame && role_is_hidden(READ_ONCE(frame->role));
+}
+
 static inline bool role_is_table(enum hilps_role role)
 {
-	return role >= HILPS_ROLE_USER_L0;
+	return role >= HILPS_ROLE_USER_L0 && !role_is_hidden(role);
 }
 
 static inline bool role_is_kernel(enum hilps_role role)
 {
-	return role >= HILPS_ROLE_KERNEL_L1;
+	return role >= HILPS_ROLE_KERNEL_L1 && !role_is_hidden(role);
 }
 
 static inline unsigned int role_level(enum hilps_role table)

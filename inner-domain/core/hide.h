@@ -2,15 +2,15 @@
 /*
  * Hidden frames: outer RAM that a service has taken, and that no outer mapping
  * reaches until it gives it back. All that a hidden frame's record says, but for
- * its lock, is that service's to read and write under a lock of its own.
+ * its lock, is that service's to read and write under a lock of its own. Its
+ * role must stay at ROLE_HIDDEN or above.
+ *
+ * These exist only with HILPS_HIDING. Each takes kernel_lock.
  */
 #ifndef CORE_HIDE_H
 #define CORE_HIDE_H
 
 #include "frame.h"
-
-/* Roles from here to 255 are hidden. The services give them their meanings. */
-#define ROLE_HIDDEN	16
 
 /*
  * DATA -> @role, with its contents and no references; or refuse. Its one leaf
@@ -19,12 +19,13 @@
  */
 bool frame_hide(phys_t pa, u8 role, u64 note);
 
-/* The note, or whatever the kernel has put in its place. */
+/* The note, or whatever the kernel has put in its place; 0 if the mark is gone. */
 u64 frame_note(phys_t pa);
 
 /*
  * Hidden -> DATA, with its contents, and with no older ones in any cache or in
- * RAM. It gets its leaf in the linear map back if that is still marked.
+ * RAM. It gets its leaf in the linear map back if that is still marked. The
+ * service must have removed its own leaves, but need not have flushed them.
  */
 void frame_reveal(phys_t pa);
 

@@ -82,19 +82,47 @@ static bool ram_get(const struct bank *bank, enum hilps_role table, const struct
 	return true;
 }
 
+static bool check_user(enum hilps_role table, u64 desc)
+{
+	const u64 bits = DESC_PXN | DESC_NG;
+
+	return !violates(HILPS_RULE_FRAMES, !role_is_kernel(table) && (desc & bits) != bits);
+}
+
+/*
+ * This counts a read-only leaf in. For a writable one it only names the rule:
+ * writer_get() would take the hidden frame for a table.
+ */
+static bool check_hidden(u64 *span, const struct leaf *leaf)
+{
+	bool hidden = leaf->writable ? readers_are_barred(READ_ONCE(*span_readers(span))) :
+				       !reader_try_get(span);
+
+	return !refuse_if(HILPS_RULE_HIDDEN, hidden);
+}
+
 bool leaf_get(enum hilps_role table, u64 desc)
 {
-	const u64 user_bits = DESC_PXN | DESC_NG;
 	struct leaf leaf = leaf_decode(table, desc);
 	const struct bank *bank;
+	u64 *span;
 
 	if (refuse_if(HILPS_RULE_TABLES, is_malformed(&leaf, role_level(table), desc)) ||
-	    rule_hides(leaf.pa, leaf.size) ||
-	    violates(HILPS_RULE_FRAMES, !role_is_kernel(table) && (desc & user_bits) != user_bits))
+	    rule_hides(leaf.pa, leaf.size))
 		return false;
 
 	bank = bank_find(leaf.pa, leaf.size);
-	return bank ? ram_get(bank, table, &leaf) : check_device(&leaf, desc);
+	if (!bank)
+		return check_user(table, desc) && check_device(&leaf, desc);
+
+	span = bank_span(bank, leaf.pa, leaf.span);
+	if (HILPS_HIDING && !check_hidden(span, &leaf))
+		return false;
+	if (check_user(table, desc) && ram_get(bank, table, &leaf))
+		return true;
+	if (!leaf.writable)
+		reader_put(span);
+	return false;
 }
 
 void leaf_put(enum hilps_role table, u64 desc)
@@ -104,6 +132,18 @@ void leaf_put(enum hilps_role table, u64 desc)
 
 	if (bank && leaf.writable)
 		span_sub(bank_span(bank, leaf.pa, leaf.span), SPAN_WRITER);
+	if (bank && !leaf.writable)
+		reader_put(bank_span(bank, leaf.pa, leaf.span));
 	if (bank && leaf.executable)
 		text_put(bank, leaf.pa, leaf.size);
+}
+
+/* Count read-only copies of a user leaf that holds its reference. */
+void leaf_share(enum hilps_role table, u64 desc, u64 copies)
+{
+	struct leaf leaf = leaf_decode(table, desc);
+	const struct bank *bank = HILPS_HIDING ? bank_find(leaf.pa, leaf.size) : NULL;
+
+	if (bank)
+		readers_add(bank_span(bank, leaf.pa, leaf.span), copies);
 }

@@ -103,23 +103,31 @@ static __always_inline void clear(phys_t table, u64 count, bool counted)
 	} while (++word < end);
 }
 
-/* Returns what the entry holds now. The hardware may dirty it until the very end. */
+/*
+ * Returns what the entry holds now, and counts that and one copy as readers.
+ * The hardware may dirty it until the very end.
+ */
 static __always_inline u64 write_protect(const struct ordinary_ram *ram, u64 *entry, bool counted)
 {
 	u64 old = READ_ONCE(*entry), new;
 
-	if (!page_is_writer(old))
+	if (!page_is_writer(old)) {
+		if (counted)
+			page_share(ram, old, 1);
 		return old;
+	}
 	do {
 		new = (old & ~DESC_DBM) | DESC_RDONLY | (old & DESC_RDONLY ? 0 : DESC_WAS_DIRTY);
 	} while (!__atomic_compare_exchange_n(entry, &old, new, true, __ATOMIC_RELAXED,
 					      __ATOMIC_RELAXED));
-	if (counted)
+	if (counted) {
+		page_share(ram, old, 2);
 		page_put(ram, old);
+	}
 	return new;
 }
 
-/* A read-only copy of a user leaf breaks no rule that the leaf kept, and is not counted. */
+/* A read-only copy of a user leaf breaks no rule that the leaf kept. */
 static __always_inline void copy(phys_t from, phys_t to, u64 count, bool counted)
 {
 	const struct ordinary_ram ram = ordinary_ram();

@@ -1,29 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The "stale" rule: no trace of a frame's old role outlives the change. */
-#include "descriptor.h"
 #include "role.h"
 
 /*
  * The page in the linear map that maps @pa, or NULL. The kernel may have put
  * anything there; it is the counts that prove that no other writer is left.
  */
-static u64 *linear_alias(phys_t pa)
+u64 *linear_alias(phys_t pa)
 {
-	u64 va = pa + boot.linear_offset;
-	u64 *entry, desc = kernel_root(va);
+	u64 *entry = linear_entry(pa);
+	u64 desc = entry ? READ_ONCE(*entry) : 0;
 
-	for (unsigned int level = KERNEL_ROOT_LEVEL; level <= LAST_LEVEL; level++) {
-		entry = window(desc_entry(desc, level, va));
-		desc = READ_ONCE(*entry);
-		if ((desc & DESC_TYPE) != DESC_TABLE)
-			return NULL;
-	}
-	return (desc & (DESC_ADDRESS | DESC_CONT)) == pa ? entry : NULL;
+	return (desc & (DESC_ADDRESS | DESC_CONT | DESC_TYPE)) == (pa | DESC_TABLE) ? entry : NULL;
 }
 
 static u64 span_unit(enum hilps_role role)
 {
-	return role_is_table(role) ? SPAN_TABLE : SPAN_TEXT;
+	return role_is_table(role) || role_is_hidden(role) ? SPAN_TABLE : SPAN_TEXT;
 }
 
 /* Keep new writers out of a span, provided that it has just @writers now. */
@@ -44,11 +37,15 @@ static void spans_unguard(const struct bank *bank, phys_t pa, enum span_size nr,
 		span_sub(bank_span(bank, pa, size), unit);
 }
 
-/* Count the linear alias of a frame in as a writer, or out. */
+/* Count the linear alias of a frame as a writer instead of a reader, or the reverse. */
 static void count_alias(const struct bank *bank, phys_t pa, bool writable)
 {
-	if (checking())
-		span_sub(bank_span(bank, pa, SPAN_4K), writable ? -SPAN_WRITER : SPAN_WRITER);
+	u64 *span = bank_span(bank, pa, SPAN_4K);
+
+	if (!checking())
+		return;
+	readers_add(span, writable ? -SPAN_READER : SPAN_READER);
+	span_sub(span, writable ? -SPAN_WRITER : SPAN_WRITER);
 }
 
 /*

@@ -13,6 +13,7 @@
 #ifndef CORE_ROLE_H
 #define CORE_ROLE_H
 
+#include "descriptor.h"
 #include "frame.h"
 
 struct role_change {
@@ -22,6 +23,22 @@ struct role_change {
 	u64 *alias;		/* its writable entry in the linear map, or NULL */
 	u64 alias_desc;
 };
+
+/* The last-level entry at the linear map's address for @pa, whatever it holds; or NULL. */
+static inline u64 *linear_entry(phys_t pa)
+{
+	u64 va = pa + boot.linear_offset;
+	u64 desc = kernel_root(va);
+
+	for (unsigned int level = KERNEL_ROOT_LEVEL; level < LAST_LEVEL; level++) {
+		desc = READ_ONCE(*(u64 *)window(desc_entry(desc, level, va)));
+		if ((desc & DESC_TYPE) != DESC_TABLE)
+			return NULL;
+	}
+	return window(desc_entry(desc, LAST_LEVEL, va));
+}
+
+u64 *linear_alias(phys_t pa);
 
 bool role_begin(struct role_change *change, phys_t pa, enum hilps_role role);
 void role_unalias(const struct role_change *change);

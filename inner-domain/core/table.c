@@ -10,10 +10,17 @@
 #include "role.h"
 #include "rule.h"
 
-/* For a frame that is not the table that a call needs. Inner frames never are. */
+/* Refuse a frame that is the inner domain's, for good or for now. */
+static bool refuse_hidden(phys_t pa)
+{
+	return rule_hides(pa, PAGE_SIZE) ||
+	       refuse_if(HILPS_RULE_HIDDEN, HILPS_HIDING && frame_is_hidden(frame_find(pa)));
+}
+
+/* For a frame that is not the table that a call needs. Hidden frames never are. */
 bool refuse_table(phys_t pa)
 {
-	return rule_hides(pa, PAGE_SIZE) || refuse_if(HILPS_RULE_TABLES, true);
+	return refuse_hidden(pa) || refuse_if(HILPS_RULE_TABLES, true);
 }
 
 struct frame *table_get(phys_t pa, enum hilps_role role)
@@ -41,7 +48,7 @@ static bool read_batch(phys_t *batch, u64 count)
 		batch[i] = READ_ONCE(this_cpu()->args[i]);
 		examine(batch[i], i);
 		if (refuse_if(HILPS_RULE_CALL, !frame_find(batch[i])) ||
-		    (protecting() && rule_hides(batch[i], PAGE_SIZE)))
+		    (protecting() && refuse_hidden(batch[i])))
 			return false;
 	}
 	return true;

@@ -91,12 +91,13 @@ void text_retire(const struct bank *bank, phys_t pa)
 	}
 }
 
-/* Even in audit mode, this call must not become a way to write a table. */
+/* Even in audit mode, this call must not become a way to write a table or a hidden frame. */
 static bool check_patch(phys_t pa, const u32 *words, u64 size)
 {
 	const struct frame *frame = frame_find(pa & PAGE_MASK);
 
 	return !rule_hides(pa, size) &&
+	       !refuse_if(HILPS_RULE_HIDDEN, frame_is_hidden(frame)) &&
 	       !refuse_if(HILPS_RULE_TABLES, role_is_table(frame->role)) &&
 	       !violates(HILPS_RULE_SEALED, frame->role == HILPS_ROLE_SEALED) &&
 	       !violates(HILPS_RULE_TEXT, frame->role == HILPS_ROLE_DATA) &&

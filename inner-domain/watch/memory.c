@@ -10,7 +10,7 @@ static bool is_outer_ram(phys_t pa)
 }
 
 /*
- * This takes no lock. A table that changes meanwhile may lead anywhere, so each
+ * This needs no lock. A table that changes meanwhile may lead anywhere, so each
  * step is checked. Returns NULL unless @va is mapped, to outer RAM.
  */
 static const void *translate(u64 va)
@@ -33,11 +33,8 @@ static const void *translate(u64 va)
 	return (desc & DESC_VALID) && is_outer_ram(pa) ? window(pa) : NULL;
 }
 
-bool watch_read(void *to, u64 address, size_t size)
+static bool read_pages(void *to, u64 address, size_t size)
 {
-	if (size > PAGE_SIZE)
-		return false;
-
 	while (size) {
 		size_t room = PAGE_SIZE - address % PAGE_SIZE, part = size < room ? size : room;
 		const void *from = translate(address);
@@ -51,6 +48,25 @@ bool watch_read(void *to, u64 address, size_t size)
 	}
 	barrier();
 	return true;
+}
+
+/*
+ * No entry leads to a hidden frame, but one that was read a moment ago may. The
+ * lock holds the kernel's tables and the roles still until the copy is made.
+ */
+bool watch_read(void *to, u64 address, size_t size)
+{
+	bool done;
+
+	if (size > PAGE_SIZE)
+		return false;
+
+	if (HILPS_HIDING)
+		lock(&kernel_lock);
+	done = read_pages(to, address, size);
+	if (HILPS_HIDING)
+		unlock(&kernel_lock);
+	return done;
 }
 
 bool watch_is_sealed(u64 address, size_t size)

@@ -13,6 +13,13 @@
 #define HILPS_MAX_DEVICES	1024
 #define HILPS_MAX_VENDOR_CALLS	64
 
+/* Whether services can hide frames. If so, read-only leaves are counted too. */
+#ifdef CONFIG_HILPS_PROTECT
+#define HILPS_HIDING		1
+#else
+#define HILPS_HIDING		0
+#endif
+
 /*
  * The kernel may have a level-1 table in each of the last 32 slots of the private
  * root at T1SZ=19, but for the one in which 64 KiB granules would seek the gate.
@@ -113,10 +120,12 @@ struct hilps_boot {
 	struct hilps_range devices[HILPS_MAX_DEVICES];
 };
 
-/* 12 bytes for each frame, and less than one more for the larger spans. */
+/* 12 bytes for each frame, and less than one more for the larger spans; or 20, and two. */
 static inline u64 hilps_records_size(const struct hilps_range *bank)
 {
-	return ((bank->end - bank->start) >> 12) * 13 + 128;
+	u64 frames = (bank->end - bank->start) >> 12;
+
+	return HILPS_HIDING ? frames * 22 + 256 : frames * 13 + 128;
 }
 
 #endif /* __ASSEMBLY__ */

@@ -113,17 +113,15 @@ static __always_inline u64 write_protect(const struct ordinary_ram *ram, u64 *en
 
 	if (!page_is_writer(old)) {
 		if (counted)
-			page_share(ram, old, 1);
+			page_share(ram, old);
 		return old;
 	}
 	do {
 		new = (old & ~DESC_DBM) | DESC_RDONLY | (old & DESC_RDONLY ? 0 : DESC_WAS_DIRTY);
 	} while (!__atomic_compare_exchange_n(entry, &old, new, true, __ATOMIC_RELAXED,
 					      __ATOMIC_RELAXED));
-	if (counted) {
-		page_share(ram, old, 2);
-		page_put(ram, old);
-	}
+	if (counted)
+		page_split(ram, old);
 	return new;
 }
 

@@ -26,7 +26,12 @@ static __always_inline u64 page_index(const struct ordinary_ram *ram, u64 desc)
 
 static __always_inline u64 *page_span(const struct ordinary_ram *ram, u64 index)
 {
-	return &ram->spans[index * SPAN_WORDS];
+	u64 *span = &ram->spans[index * SPAN_WORDS];
+
+	/* Or compilers shift the index in an instruction of its own, to share it. */
+	if (HILPS_HIDING)
+		asm("" : "+r" (span));
+	return span;
 }
 
 /* @kind is KERNEL_PAGE or USER_PAGE. */
@@ -34,15 +39,16 @@ static __always_inline bool page_try_get(const struct ordinary_ram *ram, u64 des
 {
 	/* A wrong bit leaves something above the address or below it, and so a huge index. */
 	u64 wrong = (desc ^ kind) & (kind | DESC_RES0 | DESC_CONT | DESC_ADDRESS);
-	u64 index = rotate_to_frame(wrong) - ram->first, seen;
+	u64 index = rotate_to_frame(wrong) - ram->first, seen, *span;
 
 	if (unlikely(index >= ram->size) || unlikely(index - ram->inner_first < ram->inner_size))
 		return false;
+	span = page_span(ram, index);
 	if (!desc_is_writable(desc))
-		return reader_try_get(page_span(ram, index));
+		return reader_try_get(span);
 
-	seen = READ_ONCE(*page_span(ram, index));
-	return seen < SPAN_WRITERS && span_try_add(page_span(ram, index), &seen, SPAN_WRITER);
+	seen = READ_ONCE(*span);
+	return seen < SPAN_WRITERS && span_try_add(span, &seen, SPAN_WRITER);
 }
 
 /* Whether a valid entry that has been accepted reaches one frame, of this RAM. */
@@ -61,12 +67,18 @@ static __always_inline bool page_is_counted(u64 desc)
 	return HILPS_HIDING ? desc & DESC_VALID : page_is_writer(desc);
 }
 
+static __always_inline void page_uncount(u64 *span, u64 desc)
+{
+	if (desc_is_writable(desc))
+		span_sub(span, SPAN_WRITER);
+	else
+		reader_put(span);
+}
+
 static __always_inline void page_put_alone(const struct ordinary_ram *ram, u64 desc)
 {
-	if (page_is_writer(desc))
-		span_sub(page_span(ram, page_index(ram, desc)), SPAN_WRITER);
-	else if (desc & DESC_VALID)
-		reader_put(page_span(ram, page_index(ram, desc)));
+	if (page_is_counted(desc))
+		page_uncount(page_span(ram, page_index(ram, desc)), desc);
 }
 
 /* For any entry of a user table of the last level. */
@@ -75,20 +87,35 @@ static __always_inline void page_put(const struct ordinary_ram *ram, u64 desc)
 	if (!page_is_counted(desc))
 		return;
 	if (page_is_alone(ram, desc))
-		page_put_alone(ram, desc);
+		page_uncount(page_span(ram, page_index(ram, desc)), desc);
 	else
 		leaf_put(HILPS_ROLE_USER_L3, desc);
 }
 
-/* Count read-only copies of any such entry. It must hold its own reference until then. */
-static __always_inline void page_share(const struct ordinary_ram *ram, u64 desc, u64 copies)
+/* Count a copy of any such entry that is not a writer. */
+static __always_inline void page_share(const struct ordinary_ram *ram, u64 desc)
 {
 	if (!HILPS_HIDING || !(desc & DESC_VALID))
 		return;
 	if (page_is_alone(ram, desc))
-		readers_add(page_span(ram, page_index(ram, desc)), copies);
+		readers_add(page_span(ram, page_index(ram, desc)), SPAN_READER);
 	else
-		leaf_share(HILPS_ROLE_USER_L3, desc, copies);
+		leaf_share(HILPS_ROLE_USER_L3, desc, SPAN_READER);
+}
+
+/* A writer -> two readers. They come first, or its frame could be hidden in between. */
+static __always_inline void page_split(const struct ordinary_ram *ram, u64 desc)
+{
+	if (page_is_alone(ram, desc)) {
+		u64 *span = page_span(ram, page_index(ram, desc));
+
+		readers_add(span, 2 * SPAN_READER);
+		span_sub(span, SPAN_WRITER);
+		return;
+	}
+	if (HILPS_HIDING)
+		leaf_share(HILPS_ROLE_USER_L3, desc, 2 * SPAN_READER);
+	leaf_put(HILPS_ROLE_USER_L3, desc);
 }
 
 #endif /* CORE_PAGE_H */

@@ -4,7 +4,7 @@
 #include <sched.h>
 #include <setjmp.h>
 
-#include "../core/hw.h"
+#include "../core/hide.h"
 #include "machine.h"
 
 static struct cpu cpus[NR_CPUS];
@@ -120,11 +120,10 @@ void hw_stop(u64 tcr)
 	longjmp(stopped, 1);
 }
 
-static struct hilps_reply call(u64 nr, const u64 *args)
+static struct hilps_reply reply_with(u64 result)
 {
-	struct hilps_reply reply = { 0 };
+	struct hilps_reply reply = { .result = result };
 
-	reply.result = domain_call(args[0], args[1], args[2], nr);
 	if (this_cpu()->status)
 		domain_reply(&reply, reply.result);
 	return reply;
@@ -136,7 +135,27 @@ struct hilps_reply machine_call(int cpu, u64 nr, const u64 *args)
 	if (setjmp(stopped))
 		return (struct hilps_reply){ .status = STATUS_STOPPED };
 
-	return call(nr, args);
+	return reply_with(domain_call(args[0], args[1], args[2], nr));
+}
+
+struct hilps_reply machine_hide(int cpu, u64 pa, u8 role, u64 note)
+{
+	current = cpu;
+	return reply_with(frame_hide(pa, role, note));
+}
+
+struct hilps_reply machine_reveal(int cpu, u64 pa)
+{
+	current = cpu;
+	/* The record is the service's, so it may have left anything there. */
+	frame_find(pa)->refs = FRAME_MAX_REFS;
+	frame_reveal(pa);
+	return reply_with(0);
+}
+
+u64 machine_note(u64 pa)
+{
+	return frame_note(pa);
 }
 
 static void reset_cpu(int cpu)
@@ -211,6 +230,18 @@ static void describe_watch(void)
 	boot.counter_hz = 1000;
 }
 
+/* The last frame's record is the last thing in each bank's share. */
+static void check_records(void)
+{
+	u64 end = RECORDS;
+
+	for (const struct hilps_range *bank = boot.ram; bank < boot.ram + boot.nr_ram; bank++) {
+		end += hilps_records_size(bank);
+		if (end > INNER_END || (void *)(frame_find(bank->end - FRAME) + 1) > ram_at(end))
+			fail("the records have outgrown their memory");
+	}
+}
+
 void machine_set_user_level(int level)
 {
 	machine.user_level = level;
@@ -231,4 +262,5 @@ void machine_power_on(enum hilps_mode mode)
 	describe_watch();
 	boot.mode = mode;
 	domain_init();
+	check_records();
 }

@@ -32,15 +32,15 @@
 #define GATE_START	0x40220000ULL
 #define GATE_END	(GATE_START + HILPS_GATE_SIZE)
 #define RECORDS		0x40230000ULL
-#define INNER_END	0x40713000ULL
+#define INNER_END	0x40913000ULL
 
 /* The image: text as a block, a contiguous run and pages, and then data. */
-#define TEXT_BLOCK	0x40800000ULL
-#define TEXT_RUN	0x40a00000ULL
-#define TEXT_PAGES	0x40a10000ULL
-#define RODATA		0x40a14000ULL
-#define IMAGE_DATA	0x40a16000ULL
-#define IMAGE_END	0x40a18000ULL
+#define TEXT_BLOCK	0x40c00000ULL
+#define TEXT_RUN	0x40e00000ULL
+#define TEXT_PAGES	0x40e10000ULL
+#define RODATA		0x40e14000ULL
+#define IMAGE_DATA	0x40e16000ULL
+#define IMAGE_END	0x40e18000ULL
 
 /* The end of the read-only data, which the watch service may write. */
 #define FILTER		(IMAGE_DATA - 0x100)

@@ -75,5 +75,9 @@ void machine_restart_cpu(int cpu, enum hilps_start start);
 #define STATUS_STOPPED	(~0ULL)
 /* Go through the gate. The status is STATUS_STOPPED if the core never came back. */
 struct hilps_reply machine_call(int cpu, u64 nr, const u64 *args);
+/* What a service does within a call of its own, and the reply that this leaves. */
+struct hilps_reply machine_hide(int cpu, u64 pa, u8 role, u64 note);
+struct hilps_reply machine_reveal(int cpu, u64 pa);
+u64 machine_note(u64 pa);
 
 #endif /* HOST_MACHINE_H */

@@ -4,7 +4,8 @@
 #
 #   make O=DIR test       directed, racing and random tests; takes SEED=, CALLS=
 #                         and ONLY= (prefixes of test names)
-#   make O=DIR mutation   disable each check in turn, and see that a test fails
+#   make O=DIR mutation   disable each check in turn, and see that a test fails; takes
+#                         MUTANTS= (a regular expression for their names)
 #   make O=DIR fuzz       run libFuzzer on the scanner, then on the calls, for SECONDS= each
 
 O ?= ../../build/host-tests
@@ -26,7 +27,8 @@ objects = $(patsubst ../%.c,$(O)/$(1)/%.o,$(sources)) $(library)
 library := $(patsubst $(SODIUM)/%.c,$(O)/libsodium/%.o,$(sodium-sources))
 
 cflags := -std=gnu11 -g -Wall -Wextra -Wno-unused-parameter -Wmissing-prototypes \
-	  -fno-strict-aliasing -pthread -I../include -I../host $(sodium-includes)
+	  -fno-strict-aliasing -pthread -DCONFIG_HILPS_PROTECT \
+	  -I../include -I../host $(sodium-includes)
 asan-flags := -O2 -fsanitize=address,undefined -fno-sanitize-recover=all
 tsan-flags := -O1 -fsanitize=thread
 plain-flags := -O1
@@ -40,7 +42,8 @@ test: $(O)/asan/host-tests $(tsan-tests)
 	@TSAN_TESTS=$(tsan-tests) $< $(ONLY)
 
 mutation: $(O)/plain/host-tests
-	@$(PYTHON) mutate.py --compile '$(CC) $(cflags)' --work $(O)/mutant $(call objects,plain)
+	@$(PYTHON) mutate.py --compile '$(CC) $(cflags)' --work $(O)/mutant \
+		--only '$(value MUTANTS)' $(call objects,plain)
 
 $(O)/libsodium/%.o: $(SODIUM)/%.c
 	@mkdir -p $(@D)

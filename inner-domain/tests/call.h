@@ -54,6 +54,7 @@ void check_list(const struct call *call);
 
 /* oracle.c: true only if no rule stands against @call. */
 bool known_legal(const struct call *call);
+bool known_hideable(u64 pa);
 /* The oracle knows no limit on counters, so a test that reaches one sets this. */
 extern bool oracle_is_blind;
 

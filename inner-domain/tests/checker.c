@@ -42,6 +42,18 @@ static void check_hidden(void)
 			fail("rule hidden is broken: CPU %d has the inner ASID", cpu);
 }
 
+static void check_secrets(void)
+{
+	forbid("hidden", "a hidden frame is mapped", reached(REACH_MAPPED, &ledger.hidden));
+	forbid("hidden", "a hidden frame is a table", set_common(&ledger.frames, &ledger.hidden));
+	forbid("stale", "a hidden frame may have dirty cache lines",
+	       set_common(&machine.dirty, &ledger.hidden));
+
+	for (const struct secret *s = ledger.secrets; s < ledger.secrets + ledger.nr_secrets; s++)
+		if (memcmp(s->contents, ram_at(s->pa), FRAME))
+			forbid("hidden", "a hidden frame has changed", s->pa);
+}
+
 static void check_tables(void)
 {
 	const struct view *tlb = &machine.tlb;
@@ -192,6 +204,7 @@ static const struct {
 	bool holds_in_audit;
 } rules[] = {
 	{ check_hidden,		true },
+	{ check_secrets,	true },
 	{ check_tables,		true },
 	{ check_gate,		true },
 	{ check_conduit,	true },

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "generate.h"
 #include "kernel.h"
+#include "service.h"
 #include "smccc.h"
 #include "watch.h"
 #include "words.h"
@@ -317,6 +318,23 @@ static void resume(void)
 		machine_restart_cpu(machine.firmware.cpu, regs[entry + 1]);
 }
 
+/* A service takes a frame, or gives one back. Meanwhile the kernel may rewrite its alias. */
+static void decode_hiding(struct source *s)
+{
+	unsigned int i = below(s, MAX_HIDDEN);
+	u64 pa = i < ledger.nr_secrets ? ledger.secrets[i].pa : any_frame(s);
+
+	if (i >= ledger.nr_secrets) {
+		checked_hide(one_in(s, 16) ? near_miss(s, pa) : pa,
+			     PICK(s, FIRST_HIDDEN_ROLE, FIRST_HIDDEN_ROLE + 7, 0xff),
+			     take(s, 8) & D_ADDRESS);
+	} else if (linear_entry(pa) && one_in(s, 4)) {
+		checked_call(&CALL(SET_ENTRY, linear_entry(pa), take(s, 8) & ~D_VALID));
+	} else {
+		checked_reveal(pa);
+	}
+}
+
 void decode_event(struct source *s)
 {
 	if (one_in(s, 8)) {
@@ -332,6 +350,8 @@ void decode_event(struct source *s)
 		pa += PICK(s, 8, 12, FRAME - 4, FRAME - 4);
 		machine_store(pa, one_in(s, 4) ? any_word(s) : WORD_NOP);
 	}
+	if (one_in(s, 16))
+		decode_hiding(s);
 	if (one_in(s, 50))
 		resume();
 	if (one_in(s, 500))

@@ -17,7 +17,7 @@ struct source {
 /* What kind of machine it is. */
 void decode_machine(struct source *source);
 void decode_call(struct source *source, struct call *call);
-/* What the hardware or the kernel does between two calls, if anything. */
+/* What the hardware, the kernel or a service does between two calls, if anything. */
 void decode_event(struct source *source);
 
 #endif /* TESTS_GENERATE_H */

@@ -36,6 +36,13 @@ u64 linear_entry(u64 pa)
 	return find_entry(pa + LINEAR_OFFSET, 3);
 }
 
+bool has_alias(u64 pa)
+{
+	u64 desc = linear_entry(pa) ? ram_read(linear_entry(pa)) : 0;
+
+	return d_is_leaf(desc, 3) && (desc & (D_ADDRESS | D_CONTIGUOUS)) == pa;
+}
+
 u64 image_entry(u64 pa, int level)
 {
 	return find_entry(pa + IMAGE_OFFSET, level);

@@ -36,7 +36,9 @@ void kernel_unwind(void);
 
 /* The address of the level-3 entry for @pa in the linear map, or 0. */
 u64 linear_entry(u64 pa);
-/* The same in the image, at any level. */
+/* Whether that entry maps @pa, and nothing else. */
+bool has_alias(u64 pa);
+/* As linear_entry(), in the image, at any level. */
 u64 image_entry(u64 pa, int level);
 /* Whether the image maps @pa where it did at boot. */
 bool image_maps(u64 pa);

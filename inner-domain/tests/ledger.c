@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <string.h>
+
 #include "ledger.h"
 
 struct ledger ledger;
@@ -38,6 +40,25 @@ enum hilps_role ledger_role(u64 pa)
 	return table ? table->role : HILPS_ROLE_DATA;
 }
 
+void ledger_hide(u64 pa)
+{
+	struct secret *secret = &ledger.secrets[ledger.nr_secrets];
+
+	if (ledger.nr_secrets++ == MAX_HIDDEN)
+		fail("the ledger is full");
+	secret->pa = pa;
+	memcpy(secret->contents, ram_at(pa), FRAME);
+	set_add(&ledger.hidden, pa, FRAME);
+}
+
+void ledger_reveal(u64 pa)
+{
+	for (unsigned int i = 0; i < ledger.nr_secrets; i++)
+		if (ledger.secrets[i].pa == pa)
+			ledger.secrets[i] = ledger.secrets[--ledger.nr_secrets];
+	set_remove(&ledger.hidden, pa, FRAME);
+}
+
 bool ledger_is_pinned(u64 entry, unsigned int count)
 {
 	for (unsigned int i = 0; i < ledger.nr_pins; i++)
@@ -60,7 +81,7 @@ static unsigned int uses(u64 desc, int level, u64 pa)
 		return (desc & D_ADDRESS) == pa ? USE_LINK : 0;
 	if (!d_is_leaf(desc, level) || pa - d_start(desc, level) >= d_size(desc, level))
 		return 0;
-	return (d_is_writable(desc) ? USE_WRITE : 0) | (desc & D_PXN ? 0 : USE_EXEC);
+	return USE_MAP | (d_is_writable(desc) ? USE_WRITE : 0) | (desc & D_PXN ? 0 : USE_EXEC);
 }
 
 unsigned int ledger_count(u64 pa, enum use use)

@@ -7,10 +7,16 @@
 
 #define MAX_TABLES	256
 #define MAX_PINS	1024
+#define MAX_HIDDEN	4
 
 struct table {
 	u64 pa;
 	enum hilps_role role;
+};
+
+struct secret {
+	u64 pa;
+	u8 contents[FRAME];
 };
 
 struct ledger {
@@ -22,6 +28,9 @@ struct ledger {
 	u8 rodata[IMAGE_DATA - RODATA];	/* as it was sealed */
 	unsigned int nr_pins;
 	u64 pins[MAX_PINS];		/* the entries that then led to the image */
+	unsigned int nr_secrets;
+	struct secret secrets[MAX_HIDDEN];
+	struct frameset hidden;		/* their frames */
 };
 
 extern struct ledger ledger;
@@ -30,6 +39,10 @@ void ledger_add(u64 pa, enum hilps_role role);
 void ledger_remove(u64 pa);
 /* A table's role, or HILPS_ROLE_DATA for any other address. */
 enum hilps_role ledger_role(u64 pa);
+
+/* A hidden frame must keep the contents that it has now. */
+void ledger_hide(u64 pa);
+void ledger_reveal(u64 pa);
 
 void ledger_pin(u64 entry);
 /* Whether any of @count entries from @entry on is pinned. */
@@ -40,7 +53,7 @@ static inline bool ledger_is_sealed(u64 pa, u64 size)
 	return ledger.sealed && pa < IMAGE_DATA && pa + size > RODATA;
 }
 
-enum use { USE_LINK = 1, USE_WRITE = 2, USE_EXEC = 4 };
+enum use { USE_LINK = 1, USE_WRITE = 2, USE_EXEC = 4, USE_MAP = 8 };
 
 /* How many entries, in tables linked or not, use the frame at @pa in that way. */
 unsigned int ledger_count(u64 pa, enum use use);

@@ -21,7 +21,7 @@ FOLDERS = ("core", "crypto", "watch")
 
 CHECKS = ("refuse_if", "violates")
 # These wrap checks, so each use of one is a check too.
-GUARDS = ("rule_hides",)
+GUARDS = ("rule_hides", "refuse_hidden")
 STEPS = (
     "role_unalias",
     "role_flush",
@@ -30,6 +30,13 @@ STEPS = (
     "hw_flush_icaches",
     "sync_text",
     "wipe",
+    "mark_alias",
+    "restore_alias",
+    "spans_unbar",
+    "reader_put",
+    "readers_add",
+    "page_share",
+    "page_split",
 )
 # A short cut refuses nothing, so its conditions are named here: (file, text, what replaces it).
 SHORT_CUTS = (
@@ -58,6 +65,33 @@ SHORT_CUTS = (
     ("registers.c", "!root || asid > 0xffff ||", "!root ||"),
     ("registers.c", " || hw_is_inner_asid(asid)))", "))"),
 )
+# Nor do the counts of readers, and the way back from a hidden role.
+HIDING = (
+    ("frame.h", "likely(!readers_are_barred(seen))", "true"),
+    ("frame.h", "\treader_put(span);\n", ""),
+    ("frame.h", "HILPS_ROLE_USER_L0 && !role_is_hidden(role)", "HILPS_ROLE_USER_L0"),
+    ("page.h", "reader_try_get(span)", "true"),
+    ("page.h", "reader_put(span)", "(void)0"),
+    ("page.h", "readers_add(span, 2 * SPAN_READER)", "readers_add(span, SPAN_READER)"),
+    ("page.h", "readers_add(page_span(ram, page_index(ram, desc)), SPAN_READER)", "(void)0"),
+    ("page.h", "leaf_share(HILPS_ROLE_USER_L3, desc, SPAN_READER)", "(void)0"),
+    ("page.h", "leaf_share(HILPS_ROLE_USER_L3, desc, 2 * SPAN_READER)", "(void)0"),
+    ("leaf.c", "readers_are_barred(READ_ONCE(*span_readers(span)))", "false"),
+    ("role.c", " || role_is_hidden(role)", ""),
+    ("hide.c", "!readers_are_barred(seen) && ", ""),
+    ("hide.c", "size == SPAN_4K && ", ""),
+    ("hide.c", "alias && !change.alias", "alias"),
+    ("hide.c", " || frame->refs", ""),
+    ("hide.c", "!checking() || ", ""),
+    ("hide.c", "(HILPS_ALIAS_HIDDEN | DESC_VALID)", "HILPS_ALIAS_HIDDEN"),
+    ("hide.c", "| DESC_VALID)) == HILPS_ALIAS_HIDDEN", "& 0 | DESC_VALID)) == 0"),
+    ("hide.c", "DESC_ADDRESS | DESC_RES0", "DESC_RES0"),
+    ("hide.c", "DESC_RES0 | DESC_CONT", "DESC_CONT"),
+    ("hide.c", "| DESC_CONT ", ""),
+    ("hide.c", " | DESC_PXN", ""),
+    ("hide.c", "desc_is_writable(desc)", "true"),
+    ("hide.c", "bank_frame(bank, pa)->refs = 0", ""),
+)
 # Nor does a service, which gives verdicts and answers.
 SERVICES = (
     ("crypto/keys.c", "boot.mode != HILPS_MODE_ENFORCE", "false"),
@@ -81,6 +115,7 @@ SERVICES = (
     ("watch/memory.c", "if (!is_outer_ram(pa))", "if (!frame_find(pa & PAGE_MASK))"),
     ("watch/memory.c", "(desc & DESC_VALID) && ", ""),
     ("watch/memory.c", "is_plain(pa) && is_plain(pa + size - 1)", "true"),
+    ("watch/memory.c", "if (HILPS_HIDING)\n\t\tlock(&kernel_lock);", ""),
     ("watch/ring.c", "alerts->head - alerts->tail < alerts->mask", "true"),
 )
 
@@ -143,12 +178,12 @@ def find_mutants(path: Path) -> Iterator[Mutant]:
 
 
 def listed_mutant(folder: Path, name: str, text: str, replacement: str) -> Mutant:
-    """Return the mutant for a row of SHORT_CUTS or SERVICES."""
+    """Return the mutant for a row of SHORT_CUTS, HIDING or SERVICES."""
     source = (folder / name).read_text()
     if source.count(text) != 1:
         sys.exit(f"Bail out! {name} must have {text!r} just once")
     line = source.count("\n", 0, source.index(text)) + 1
-    title = f"{name} condition: {text.strip(' |&')}"
+    title = f"{name} condition: {' '.join(text.split()).strip(' |&')}"
     return Mutant(folder / name, line, title, source.replace(text, replacement))
 
 
@@ -219,6 +254,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--compile", required=True, help="the compiler and its flags")
     parser.add_argument("--work", required=True, type=Path, help="where to build mutants")
+    parser.add_argument("--only", default="", help="a regular expression for the mutants to run")
     parser.add_argument("objects", nargs="+", type=Path, help="of the unchanged tests")
     args = parser.parse_args()
 
@@ -227,10 +263,15 @@ def main() -> int:
     checked = [*CORE.glob("*.c"), ROOT / "watch/acts.c", ROOT / "watch/log.c"]
     mutants = [mutant for path in sorted(checked) for mutant in find_mutants(path)]
     print("TAP version 13")
-    mutants += [listed_mutant(CORE, *row) for row in SHORT_CUTS]
+    mutants += [listed_mutant(CORE, *row) for row in SHORT_CUTS + HIDING]
     mutants += [listed_mutant(ROOT, *row) for row in SERVICES]
     if problem := objection(builder, mutants):
         print(f"Bail out! {problem}")
+        return 1
+
+    mutants = [mutant for mutant in mutants if re.search(args.only, mutant.name)]
+    if not mutants:
+        print(f"Bail out! no mutant matches {args.only!r}")
         return 1
 
     print(f"1..{len(mutants)}")

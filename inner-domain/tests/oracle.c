@@ -13,7 +13,8 @@
 
 static bool is_outer_ram(u64 pa, u64 size)
 {
-	return is_ram(pa, size) && !set_meets(&layout.inner, pa, size);
+	return is_ram(pa, size) && !set_meets(&layout.inner, pa, size) &&
+	       !set_meets(&ledger.hidden, pa, size);
 }
 
 static bool is_harmless(const void *code, u64 size)
@@ -27,17 +28,19 @@ static bool is_harmless(const void *code, u64 size)
 /* Nothing but its linear alias stands in the way of a new role. */
 static bool is_free(u64 pa)
 {
-	u64 alias;
-
 	if (pa % FRAME || !is_outer_ram(pa, FRAME) || ledger_role(pa) ||
 	    ledger_is_sealed(pa, FRAME) ||
 	    set_meets(&ledger.text, pa, FRAME) || pa - ARG_PAGES < NR_CPUS * FRAME)
 		return false;
 
-	alias = linear_entry(pa) ? ram_read(linear_entry(pa)) : 0;
 	return ledger_count(pa, USE_WRITE) ==
-	       (d_is_leaf(alias, 3) && d_is_writable(alias) &&
-		(alias & (D_ADDRESS | D_CONTIGUOUS)) == pa);
+	       (has_alias(pa) && d_is_writable(ram_read(linear_entry(pa))));
+}
+
+bool known_hideable(u64 pa)
+{
+	return locked_down && mode != HILPS_MODE_OFF && is_free(pa) &&
+	       (pa < TEXT_BLOCK || pa >= IMAGE_DATA) && ledger_count(pa, USE_MAP) == has_alias(pa);
 }
 
 static bool is_text(u64 pa)

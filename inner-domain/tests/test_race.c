@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "checker.h"
+#include "service.h"
 #include "test.h"
 
 #define ROUNDS		300
@@ -20,6 +21,8 @@ static struct prize {
 	u64 parent;	/* the entry to link it from */
 	int claims;
 	int releases;
+	int hides;
+	bool hidden;
 } prizes[] = {
 	{ .pa = POOL(0), .role = HILPS_ROLE_USER_L1 },
 	{ .pa = POOL(1), .role = HILPS_ROLE_USER_L2, .parent = POOL(0) + 8 },
@@ -32,6 +35,7 @@ static unsigned int seeds[NR_CPUS];
 static struct call any_move(const struct prize *p, unsigned int lot)
 {
 	u64 leaf = level_of(p->role) < 3 ? block(HIGH_RAM, USER_RW) : page(HIGH_RAM, USER_RW);
+	u64 access = lot / 64 % 2 ? USER_RW : USER_RO;
 	bool undo = lot / 16 % 4;
 
 	switch (lot % 13) {
@@ -46,15 +50,15 @@ static struct call any_move(const struct prize *p, unsigned int lot)
 	case 3:
 		return SET(SPARE(p->pa), undo ? 0 : leaf);
 	case 4:
-		return SET(A_USER_L3, undo ? 0 : page(p->pa, USER_RW));
+		return SET(A_USER_L3, undo ? 0 : page(p->pa, access));
 	case 5:
 		return CALL(CMPXCHG_ENTRY, A_USER_L3, 0, page(p->pa, USER_RW));
 	case 6:
-		return SET(SPARE(A_USER_L2), undo ? 0 : block(FAR_POOL(0), USER_RW));
+		return SET(SPARE(A_USER_L2), undo ? 0 : block(FAR_POOL(0), access));
 	case 7:
 		return SET(A_KERNEL_L3, undo ? 0 : page(p->pa, KERNEL_EXEC));
 	case 8:
-		return SET_MANY(A_USER_L3, 0, undo ? 0 : page(p->pa, USER_RW), 8, 0);
+		return SET_MANY(A_USER_L3, 0, undo ? 0 : page(p->pa, access), 8, 0);
 	case 9:
 		return undo ? CLEAR(p->pa, 0, SPARE(0)) : CLEAR(A_USER_L3, 0);
 	case 10:
@@ -66,6 +70,17 @@ static struct call any_move(const struct prize *p, unsigned int lot)
 	}
 }
 
+/* Whoever clears the flag owns the frame, as under a service's lock. */
+static void hide_or_reveal(int cpu, struct prize *p)
+{
+	if (__atomic_exchange_n(&p->hidden, false, __ATOMIC_ACQUIRE)) {
+		EXPECT(!machine_reveal(cpu, p->pa).status);
+	} else if (machine_hide(cpu, p->pa, FIRST_HIDDEN_ROLE, 0).result) {
+		__atomic_fetch_add(&p->hides, 1, __ATOMIC_RELAXED);
+		__atomic_store_n(&p->hidden, true, __ATOMIC_RELEASE);
+	}
+}
+
 static void *race(void *seed)
 {
 	int cpu = (unsigned int *)seed - seeds;
@@ -74,6 +89,8 @@ static void *race(void *seed)
 		struct prize *p = &prizes[rand_r(seed) % COUNT(prizes)];
 		struct call call = any_move(p, rand_r(seed));
 
+		if (rand_r(seed) % 8 == 0)
+			hide_or_reveal(cpu, p);
 		machine_touch(A_USER_L3);
 		ram_write(ARG_PAGES + cpu * FRAME, call.page, sizeof(u64));
 		ram_write(list_args(cpu), call.list, 4 * sizeof(u64));
@@ -109,6 +126,9 @@ static void settle_prize(const struct prize *p)
 		ledger_remove(p->pa);
 	if (held)
 		ledger_add(p->pa, p->role);
+	ledger_reveal(p->pa);
+	if (p->hidden)
+		ledger_hide(p->pa);
 }
 
 TEST(race_for_frames, ENFORCE)
@@ -125,8 +145,9 @@ TEST(race_for_frames, ENFORCE)
 	}
 
 	for (const struct prize *p = prizes; p < prizes + COUNT(prizes); p++) {
-		printf("#   %#llx was claimed %d times\n", p->pa, p->claims);
-		EXPECT(p->releases > 0);
+		printf("#   %#llx was claimed %d times, and hidden %d\n", p->pa, p->claims,
+		       p->hides);
+		EXPECT(p->releases > 0 && p->hides > 0);
 	}
 	kernel_unwind();
 }

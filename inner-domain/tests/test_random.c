@@ -19,6 +19,7 @@
 
 static struct tally {
 	u64 calls;
+	u64 hidden;
 	u64 succeeded[HILPS_NR_CALLS];
 	u64 broken[HILPS_NR_RULES];
 } *tally;
@@ -39,11 +40,13 @@ static void step(void)
 {
 	u64 words[STEP_BYTES / sizeof(u64)], status;
 	struct source source = { (u8 *)words, sizeof(words) };
+	unsigned int nr_secrets = ledger.nr_secrets;
 	struct call call;
 
 	for (size_t i = 0; i < COUNT(words); i++)
 		words[i] = next_random();
 	decode_event(&source);
+	tally->hidden += ledger.nr_secrets > nr_secrets;
 	decode_call(&source, &call);
 
 	tally->calls++;
@@ -84,6 +87,8 @@ static void check_coverage(void)
 			     nr == HILPS_CALL_SEAL ? RAREST_SEAL : RAREST);
 	for (int rule = 0; rule < HILPS_NR_RULES && mode != HILPS_MODE_OFF; rule++)
 		expect_often(rule_names[rule], "objected", tally->broken[rule], RAREST);
+	if (mode != HILPS_MODE_OFF)
+		expect_often("a frame", "was hidden", tally->hidden, RAREST);
 }
 
 static void run(const struct test *test, u64 calls)

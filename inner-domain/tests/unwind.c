@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A count that was left too high or too low shows when everything is undone. */
 #include "kernel.h"
+#include "service.h"
 
 /* The random tester never names this frame. */
 #define SCRATCH		(HIGH_RAM + MB(777))
@@ -35,6 +36,8 @@ static bool is_held(u64 pa)
 
 static void release_all(void)
 {
+	while (ledger.nr_secrets)
+		checked_reveal(ledger.secrets[0].pa);
 	for (int cpu = 0; cpu < NR_CPUS; cpu++)
 		must((struct call){ .cpu = cpu, .nr = HILPS_CALL_SWITCH_MM });
 	for (unsigned int i = 0; i < ledger.nr_tables; i++)
@@ -53,13 +56,24 @@ static void quickly(struct call call)
 		fail("the records are wrong: a frame is not free after everything was undone");
 }
 
+static void hide_quickly(u64 pa)
+{
+	if (pa >= TEXT_BLOCK && pa < IMAGE_DATA)
+		return;
+	if (machine_hide(0, pa, FIRST_HIDDEN_ROLE, 0).status)
+		fail("the records are wrong: %#llx has a reader after everything was undone", pa);
+	machine_reveal(0, pa);
+}
+
 static void recycle(u64 start, u64 end)
 {
 	for (u64 pa = start; pa < end; pa += FRAME) {
 		if (is_held(pa))
 			continue;
 		quickly(CALL(SET_ENTRY, SCRATCH, page(pa, KERNEL_RW)));
+		quickly(CALL(SET_ENTRY, SCRATCH, page(pa, KERNEL_RO)));
 		quickly(CALL(SET_ENTRY, SCRATCH, 0));
+		hide_quickly(pa);
 		quickly(CLAIM(USER_L3, pa));
 		quickly(RELEASE(pa));
 	}
@@ -91,7 +105,10 @@ static void map_large_spans(void)
 		quickly(CALL(SET_ENTRY, LOW_RAM, block(TEXT_RUN, KERNEL_RW)));
 	}
 	quickly(CALL(SET_ENTRY, LOW_RAM, block(FAR_POOL(0), KERNEL_RW | D_CONTIGUOUS)));
+	quickly(CALL(SET_ENTRY, LOW_RAM, block(FAR_POOL(0), KERNEL_RO | D_CONTIGUOUS)));
+	quickly(CALL(SET_ENTRY, LOW_RAM, block(FAR_POOL(0), KERNEL_RO)));
 	quickly(CALL(SET_ENTRY, KERNEL_ROOT, block(HIGH_RAM, KERNEL_RW)));
+	quickly(CALL(SET_ENTRY, KERNEL_ROOT, block(HIGH_RAM, KERNEL_RO)));
 }
 
 void kernel_unwind(void)

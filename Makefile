@@ -2,7 +2,8 @@
 # An index of targets. tools/harness does the work; see docs/building.md.
 
 VARIABLES := LINUX KERNEL_SRC SODIUM_SRC VA HILPS COMPILER CONFIG FRAGMENT IMAGES QEMU BOOT CPU \
-	     SMP MEM MACHINE KEY APPEND QEMU_ARGS SHARE CMD TIMEOUT M TREE OUT ROWS FORCE
+	     SMP MEM MACHINE KEY APPEND QEMU_ARGS SHARE CMD TIMEOUT M TREE OUT ROWS FORCE \
+	     IN SYSROOT SIGNER DLOPEN
 
 # Hand each value over unexpanded, and under a name that Kbuild does not know.
 $(foreach v,$(VARIABLES),$(eval export HARNESS_$v := $$(value $v)))
@@ -12,7 +13,7 @@ MAKEOVERRIDES :=
 HARNESS := exec tools/harness/launch
 
 .PHONY: help build run modules test test-matrix lint edit refresh clean
-.PHONY: apply unapply check-config dist bench
+.PHONY: apply unapply check-config dist bench protect
 .NOTPARALLEL:
 MAKEFLAGS += --no-print-directory
 
@@ -30,6 +31,9 @@ run:		## boot to a root shell, or run CMD='...' and power off
 
 modules:	## build the out-of-tree module in M=DIR
 	@$(HARNESS) modules
+
+protect:	## encrypt and sign the program IN=PROGRAM for the device, as OUT=FILE
+	@$(HARNESS) protect
 
 apply:		## apply the series to the kernel tree in TREE=DIR
 	@$(HARNESS) apply

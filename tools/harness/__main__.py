@@ -8,7 +8,20 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import BinaryIO
 
-from . import apply, check_config, checks, ctl, dist, guest, host, images, prebuilt, qemu, sodium
+from . import (
+    apply,
+    check_config,
+    checks,
+    ctl,
+    dist,
+    guest,
+    host,
+    images,
+    prebuilt,
+    protect,
+    qemu,
+    sodium,
+)
 from .console import Console, Sink
 from .files import remove
 from .kernel import Kernel, check_path
@@ -126,6 +139,7 @@ TARGETS: dict[str, Callable[[], None]] = {
     "build": build,
     "run": run,
     "modules": modules,
+    "protect": protect.main,
     "apply": apply.apply,
     "unapply": apply.unapply,
     "check-config": check_config.main,
@@ -137,8 +151,9 @@ TARGETS: dict[str, Callable[[], None]] = {
     "edit": edit,
     "refresh": refresh,
     "clean": clean,
-    # For tools/hilpsctl and the host tests' Makefile
+    # For tools/hilpsctl, tools/hilps-protect and the host tests' Makefile
     "host-ctl": lambda: print(ctl.build(os.environ.get("HOSTCC") or "cc")),
+    "host-protect": lambda: print(protect.build()),
     "sodium": lambda: print(sodium.folder()),
 }
 

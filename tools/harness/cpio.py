@@ -1,11 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Write initramfs archives. The kernel unpacks any number of them laid end to end."""
+"""Write and read initramfs archives. The kernel unpacks any number of them laid end to end."""
 
 import os
 import stat
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from .steps import Error
+
+HEADER_SIZE = 110
 
 
 class Archive:
@@ -44,6 +47,32 @@ class Archive:
     def __bytes__(self) -> bytes:
         entries = [*self._entries.items(), ("TRAILER!!!", (0, b""))]
         return b"".join(_record(name, mode, content) for name, (mode, content) in entries)
+
+
+def unpack(archive: bytes, folder: Path) -> None:
+    """Write an archive's regular files and links, and nothing outside the folder."""
+    for name, mode, content in _entries(archive):
+        path = folder / name
+        if not (stat.S_ISREG(mode) or stat.S_ISLNK(mode)) or os.path.lexists(path):
+            continue
+        if not path.resolve().is_relative_to(folder.resolve()):
+            raise Error(f"the root file system's {name} lies outside it")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if stat.S_ISLNK(mode):
+            path.symlink_to(os.fsdecode(content))
+        else:
+            path.write_bytes(content)
+
+
+def _entries(archive: bytes) -> Iterator[tuple[str, int, bytes]]:
+    at = 0
+    while archive.startswith(b"0707", at):
+        fields = [int(archive[i : i + 8], 16) for i in range(at + 6, at + HEADER_SIZE, 8)]
+        mode, size, name_end = fields[1], fields[6], at + HEADER_SIZE + fields[11]
+        start = name_end + -name_end % 4
+        name = os.fsdecode(archive[at + HEADER_SIZE : name_end - 1])
+        yield name, mode, archive[start : start + size]
+        at = start + size + -size % 4
 
 
 def _record(name: str, mode: int, content: bytes) -> bytes:

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Build hilpsctl, for the guest or for the host."""
+"""Build hilpsctl, for the guest or for the host, and the tools that are built like it."""
 
 from pathlib import Path
 
@@ -13,15 +13,23 @@ SOURCE = ROOT / "tools/ctl"
 
 def build(compiler: str) -> Path:
     """Return a root that holds the program and its manual page."""
+    return build_tool("hilpsctl", SOURCE, compiler)
+
+
+def build_tool(tool: str, source: Path, compiler: str, cross_compile: str = "") -> Path:
+    """Return a root into which a folder's Makefile has installed its tool."""
     library = sodium.folder()
-    folders = (SOURCE, INNER_DOMAIN / "include", INNER_DOMAIN / "crypto")
+    folders = (source, INNER_DOMAIN / "include", INNER_DOMAIN / "crypto")
     sources = [(folder / name).read_bytes() for folder in folders for name in walk(folder)]
     version = capture([compiler, "--version"])
-    root = CACHE / f"hilpsctl-{digest(compiler, version, str(library), *sources)}"
+    if cross_compile:
+        version += capture([f"{cross_compile}gcc", "--version"])
+    root = CACHE / f"{tool}-{digest(compiler, version, str(library), *sources)}"
     with lock(root):
         if not root.exists():
             with staged(root) as partial:
                 variables = [f"CC={compiler}", f"SODIUM={library}", f"O={partial}/objects"]
-                command = ["make", "-C", str(SOURCE), *variables, f"DESTDIR={partial}", "install"]
-                step("Building hilpsctl", command, host.make_environment())
+                variables += [f"CROSS_COMPILE={cross_compile}", f"DESTDIR={partial}"]
+                command = ["make", host.jobs(), "-C", str(source), *variables, "install"]
+                step(f"Building {tool}", command, host.make_environment())
     return root

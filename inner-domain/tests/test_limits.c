@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* No counter wraps. This is the only file that looks into the core's records. */
 #include "../core/frame.h"
+#include "service.h"
 #include "test.h"
 
 /* Store @desc in @count slots of new tables, without the cost of checking each call. */
@@ -54,4 +55,14 @@ TEST(limit_writable_leaves, ENFORCE)
 	*bank_span(bank_find(TINY_RAM, FRAME), TINY_RAM, SPAN_4K) = SPAN_WRITERS - 1;
 	fill(HILPS_ROLE_USER_L3, page(TINY_RAM, USER_RW), 1);
 	expect_full(HILPS_RULE_FRAMES, A_USER_L3, page(TINY_RAM, USER_RW));
+}
+
+/* A writer may look at the readers just before a frame is hidden. So wipe what it would see. */
+TEST(limit_writer_overtaken_by_hiding, AUDIT)
+{
+	boot_with_tables(test->mode);
+	EXPECT(!checked_hide(TINY_RAM, FIRST_HIDDEN_ROLE, 0));
+	*span_readers(bank_span(bank_find(TINY_RAM, FRAME), TINY_RAM, SPAN_4K)) = 0;
+	machine_observe();
+	EXPECT(is_refusal(status_of(SET(A_USER_L3, page(TINY_RAM, USER_RW)))));
 }

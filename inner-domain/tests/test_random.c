@@ -16,6 +16,9 @@
 #define RAREST		1000
 /* It can succeed only once in an episode. */
 #define RAREST_SEAL	(10 * EPISODE_CALLS)
+/* The rest are for boot, or belong to the protect service, which is not linked in. */
+#define LAST_CALL	HILPS_CALL_CHECK_LOG
+#define LAST_RULE	HILPS_RULE_SEALED
 
 static struct tally {
 	u64 calls;
@@ -82,10 +85,10 @@ static void expect_often(const char *name, const char *event, u64 count, u64 rar
 
 static void check_coverage(void)
 {
-	for (int nr = 0; nr < HILPS_FIRST_BOOT_CALL; nr++)
+	for (int nr = 0; nr <= LAST_CALL; nr++)
 		expect_often(call_names[nr], "succeeded", tally->succeeded[nr],
 			     nr == HILPS_CALL_SEAL ? RAREST_SEAL : RAREST);
-	for (int rule = 0; rule < HILPS_NR_RULES && mode != HILPS_MODE_OFF; rule++)
+	for (int rule = 0; rule <= LAST_RULE && mode != HILPS_MODE_OFF; rule++)
 		expect_often(rule_names[rule], "objected", tally->broken[rule], RAREST);
 	if (mode != HILPS_MODE_OFF)
 		expect_often("a frame", "was hidden", tally->hidden, RAREST);

@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from harness import Error, Settings, host, links, quilt
+from harness import Error, Settings, host, links, quilt, sodium
 from harness.files import read_or_empty, walk
 from harness.kernel import Kernel, environment
 from harness.paths import BUILD, INNER_DOMAIN, PATCHES, ROOT
@@ -94,6 +94,7 @@ def sparse_inner_domain() -> str:
     output = BUILD / "sparse"
     output.mkdir(parents=True, exist_ok=True)
     variables = [f"O={output}", f"CROSS_COMPILE={host.CROSS_COMPILE}"]
+    variables.append(f"SODIUM={sodium.folder()}")  # or the services would be left out
     command = ["make", "-C", str(INNER_DOMAIN), *variables, "sparse"]
     with lock(output):
         log = step("Running sparse on the inner domain", command, host.make_environment())

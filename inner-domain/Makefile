@@ -96,8 +96,8 @@ $(O)/blob.lds: $(here)/el1/blob.lds.S
 
 sparse:
 	@for file in $(filter %.c,$(sources)); do \
-		sparse --arch=arm64 -Wsparse-error -gcc-base-dir $(shell $(CC) -print-file-name=) \
-			$(includes) $$file || exit; \
+		sparse --arch=arm64 -ffreestanding -Wsparse-error -nostdinc \
+			-isystem $(shell $(CC) -print-file-name=include) $(includes) $$file || exit; \
 	done
 
 -include $(objects:.o=.d) $(O)/blob.lds.d

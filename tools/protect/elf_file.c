@@ -24,12 +24,12 @@ static const struct machine {
 	{ EM_XTENSA, "Xtensa" }, { MACHINE_LOONGARCH, "LoongArch" }, {}
 };
 
-static bool damaged(struct elf_file *elf, const char *what)
+static bool refuse_damage(struct elf_file *elf, const char *what)
 {
 	return refuse(elf, "is a damaged ELF file: %s", what);
 }
 
-static bool truncated(struct elf_file *elf)
+static bool refuse_short(struct elf_file *elf)
 {
 	return refuse(elf, "is a truncated ELF file");
 }
@@ -52,7 +52,7 @@ static bool check_magic(struct elf_file *elf)
 		return refuse(elf, "is a script, not an ELF file; protect its interpreter");
 	if (!starts_with(elf, ELFMAG))
 		return refuse(elf, "is not an ELF file");
-	return holds(elf, 0, sizeof(Elf64_Ehdr)) || truncated(elf);
+	return holds(elf, 0, sizeof(Elf64_Ehdr)) || refuse_short(elf);
 }
 
 static bool check_machine(struct elf_file *elf)
@@ -88,7 +88,7 @@ static bool check_type(struct elf_file *elf)
 	case ET_CORE:
 		return refuse(elf, "is a core dump");
 	default:
-		return damaged(elf, "an unknown type");
+		return refuse_damage(elf, "an unknown type");
 	}
 }
 
@@ -98,9 +98,9 @@ static bool find_segments(struct elf_file *elf)
 
 	if (header->e_phentsize != sizeof(Elf64_Phdr) || header->e_phnum > MAX_SEGMENTS ||
 	    header->e_phoff % sizeof(u64) || header->e_phoff < sizeof(*header))
-		return damaged(elf, "bad program headers");
+		return refuse_damage(elf, "bad program headers");
 	if (!holds(elf, header->e_phoff, header->e_phnum * sizeof(Elf64_Phdr)))
-		return truncated(elf);
+		return refuse_short(elf);
 	elf->segments = (void *)(elf->bytes + header->e_phoff);
 	return true;
 }
@@ -113,7 +113,7 @@ static bool find_sections(struct elf_file *elf)
 	if (!header->e_shoff || header->e_shentsize != sizeof(Elf64_Shdr))
 		return true;
 	if (!holds(elf, header->e_shoff, header->e_shnum * sizeof(Elf64_Shdr)))
-		return truncated(elf);
+		return refuse_short(elf);
 	if (!(header->e_shoff % sizeof(u64))) {
 		elf->sections = (void *)(elf->bytes + header->e_shoff);
 		elf->section_count = header->e_shnum;
@@ -127,19 +127,19 @@ static bool check_segments(struct elf_file *elf)
 
 	for_each_segment(segment, elf) {
 		if (segment->p_filesz && !holds(elf, segment->p_offset, segment->p_filesz))
-			return truncated(elf);
+			return refuse_short(elf);
 		if (!elf_is_loaded(segment))
 			continue;
 		if (segment->p_filesz > segment->p_memsz || segment->p_vaddr >= MAX_ADDRESS ||
 		    segment->p_memsz > MAX_ADDRESS - segment->p_vaddr)
-			return damaged(elf, "a segment has a bad size");
+			return refuse_damage(elf, "a segment has a bad size");
 		if ((segment->p_vaddr - segment->p_offset) % PAGE)
-			return damaged(elf, "a segment is misaligned");
+			return refuse_damage(elf, "a segment is misaligned");
 		if (page_down(segment->p_vaddr) < end)
-			return damaged(elf, "segments overlap or are out of order");
+			return refuse_damage(elf, "segments overlap or are out of order");
 		end = page_up(segment->p_vaddr + segment->p_memsz);
 	}
-	return end || damaged(elf, "nothing to load");
+	return end || refuse_damage(elf, "nothing to load");
 }
 
 static const Elf64_Phdr *segment_of_type(const struct elf_file *elf, u32 type)
@@ -170,7 +170,7 @@ static bool find_interpreter(struct elf_file *elf)
 	if (!segment)
 		return true;
 	if (!segment->p_filesz || elf->bytes[segment->p_offset + segment->p_filesz - 1])
-		return damaged(elf, "a bad name for the interpreter");
+		return refuse_damage(elf, "a bad name for the interpreter");
 	elf->interpreter = (char *)elf->bytes + segment->p_offset;
 	return true;
 }
@@ -182,7 +182,7 @@ static bool find_dynamic(struct elf_file *elf)
 	if (!segment)
 		return true;
 	if (!segment->p_filesz || segment->p_offset % sizeof(u64))
-		return damaged(elf, "a bad dynamic section");
+		return refuse_damage(elf, "a bad dynamic section");
 	elf->dynamic = (void *)(elf->bytes + segment->p_offset);
 	while (elf->dynamic_count < segment->p_filesz / sizeof(Elf64_Dyn) &&
 	       elf->dynamic[elf->dynamic_count].d_tag != DT_NULL)
@@ -211,16 +211,16 @@ static bool find_strings(struct elf_file *elf)
 	const Elf64_Phdr *segment = segment_at(elf, address, size);
 
 	if (size && segment)
-		elf->strings = (char *)elf->bytes + segment->p_offset + (address - segment->p_vaddr);
+		elf->strings = (char *)&elf->bytes[address - segment->p_vaddr + segment->p_offset];
 	if (size && (!segment || elf->strings[size - 1]))
-		return damaged(elf, "a bad string table");
+		return refuse_damage(elf, "a bad string table");
 
 	for (size_t i = 0; i < elf->dynamic_count; i++) {
 		Elf64_Sxword tag = elf->dynamic[i].d_tag;
 
 		if ((tag == DT_NEEDED || tag == DT_SONAME || tag == DT_RPATH ||
 		     tag == DT_RUNPATH) && elf->dynamic[i].d_un.d_val >= size)
-			return damaged(elf, "a name lies outside the string table");
+			return refuse_damage(elf, "a name lies outside the string table");
 	}
 	return true;
 }
@@ -232,7 +232,7 @@ static bool check_entry(struct elf_file *elf)
 
 	if (elf_is_library(elf) || (segment && segment->p_flags & PF_X && !(entry % sizeof(u32))))
 		return true;
-	return damaged(elf, "the entry point is not in its code");
+	return refuse_damage(elf, "the entry point is not in its code");
 }
 
 bool elf_read(struct elf_file *elf, u8 *bytes, size_t size)

@@ -23,8 +23,8 @@ struct elf_file {
 };
 
 #define for_each_segment(segment, elf) \
-	for (Elf64_Phdr *segment = (elf)->segments; \
-	     segment < (elf)->segments + (elf)->header->e_phnum; segment++)
+	for (Elf64_Phdr *(segment) = (elf)->segments; \
+	     (segment) < (elf)->segments + (elf)->header->e_phnum; (segment)++)
 
 /* @bytes must be aligned as by malloc(). On failure, @elf->fault can follow the file's name. */
 bool elf_read(struct elf_file *elf, u8 *bytes, size_t size);

@@ -4,9 +4,10 @@
 
 #include "protect.h"
 
-static const char standard_folders[] =
-	"/lib/aarch64-linux-gnu:/usr/lib/aarch64-linux-gnu:/lib64:/usr/lib64:/lib:/usr/lib:"
-	"/usr/local/lib/aarch64-linux-gnu:/usr/local/lib";
+static const char * const standard_folders[] = {
+	"/lib/aarch64-linux-gnu", "/usr/lib/aarch64-linux-gnu", "/lib64", "/usr/lib64", "/lib",
+	"/usr/lib", "/usr/local/lib/aarch64-linux-gnu", "/usr/local/lib64", "/usr/local/lib",
+};
 
 /* @place has been resolved. The caller looks at ->elf.fault. */
 struct member *member_read(struct place place)
@@ -92,5 +93,7 @@ struct member *search(const struct options *options, const struct member *user, 
 		member = try_folders(root, user, *folder, name);
 	if (!member)
 		member = try_folders(root, user, run_path(user), name);
-	return member ?: try_folders(root, user, standard_folders, name);
+	for (size_t i = 0; i < ARRAY_SIZE(standard_folders) && !member; i++)
+		member = try_folders(root, user, standard_folders[i], name);
+	return member;
 }

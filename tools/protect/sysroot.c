@@ -19,9 +19,12 @@ const char *sysroot_open(const char *path)
 	return strcmp(root, "/") ? root : "";
 }
 
-static const char *parent(const char *path)
+/* Neither @folder nor @name is a link, and the root is empty. */
+static const char *step(const char *folder, const char *name)
 {
-	return *path ? text("%.*s", (int)(base_name(path) - path - 1), path) : path;
+	if (!strcmp(name, "..") && *folder)
+		return text("%.*s", (int)(base_name(folder) - folder - 1), folder);
+	return strcmp(name, ".") && strcmp(name, "..") ? text("%s/%s", folder, name) : folder;
 }
 
 /* Takes the links out of a path. If it leads nowhere, errno says why. */
@@ -35,22 +38,19 @@ bool place_resolve(struct place *place)
 		char target[PATH_MAX] = "";
 
 		rest += strlen(name);
-		if (!strcmp(name, "."))
-			continue;
-		if (!strcmp(name, "..")) {
-			done = parent(done);
-		} else if (readlink(text("%s%s/%s", place->root, done, name), target,
-				    sizeof(target) - 1) < 0) {
+		if (readlink(text("%s%s/%s", place->root, done, name), target,
+			     sizeof(target) - 1) < 0) {
 			if (errno != EINVAL)
 				return false;
-			done = text("%s/%s", done, name);
-		} else if (++links > MAX_LINKS) {
+			done = step(done, name);
+			continue;
+		}
+		if (++links > MAX_LINKS) {
 			errno = ELOOP;
 			return false;
-		} else {
-			done = *target == '/' ? "" : done;
-			rest = text("%s/%s", target, rest);
 		}
+		done = *target == '/' ? "" : done;
+		rest = text("%s/%s", target, rest);
 	}
 	place->path = *done ? done : "/";
 	return true;

@@ -29,9 +29,10 @@ static u32 distance(u64 from, u64 to, int bits)
 static u32 add_trampoline(struct trampolines *trampolines, u64 site)
 {
 	u64 start = trampolines->hook + PAGE + trampolines->code.size;
+	u32 to_hook = distance(start + sizeof(u32), trampolines->hook, LOAD_BITS);
 	const u32 code[] = {
 		PUSH_X16_X30,
-		LOAD_X16 | distance(start + sizeof(u32), trampolines->hook, LOAD_BITS) << LOAD_SHIFT,
+		LOAD_X16 | to_hook << LOAD_SHIFT,
 		CALL_X16,
 		POP_X16_X30,
 		BRANCH | distance(start + 4 * sizeof(u32), site + sizeof(u32), BRANCH_BITS),

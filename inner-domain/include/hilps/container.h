@@ -32,7 +32,7 @@ struct hilps_container {
 	u32 text_pages;		/* the first ones start executable, and the rest read-only */
 	u32 entry;		/* this and the next are offsets into those */
 	u32 sigreturn;
-	u32 crc;		/* CRC-32 of the rest of the file, to find damage before the start */
+	u32 crc;		/* CRC-32 of the rest of the file, to find damage early */
 	u32 zero;
 	u8 device[32];		/* X25519 */
 	u8 ephemeral[32];

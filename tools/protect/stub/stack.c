@@ -28,7 +28,7 @@ struct strings {
 	char *end;
 };
 
-static __noreturn void malformed(void)
+static __noreturn void refuse_strings(void)
 {
 	fail("the kernel gave malformed arguments", 0);
 }
@@ -40,12 +40,12 @@ static u64 measure(const struct hilps_start_registers *registers, u64 count)
 	u64 size = 0;
 
 	if (!registers->argc || registers->strings > registers->area_size)
-		malformed();
+		refuse_strings();
 	for (u64 left = count; left; size++) {
 		if (size + count * sizeof(u64) >= MAX_ARGUMENTS_SIZE)
 			fail("its arguments and environment are too long", 0);
 		if (size == registers->area_size - registers->strings)
-			malformed();
+			refuse_strings();
 		left -= !area[registers->strings + size];
 	}
 	return size;
@@ -66,7 +66,7 @@ static char *next_string(struct strings *strings)
 
 	do {
 		if (strings->next == strings->end)
-			malformed();
+			refuse_strings();
 	} while (*strings->next++);
 	return string;
 }

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The inner domain, built alone: without its services, and with an application more."""
 
+import re
 import shutil
 import subprocess
 
@@ -39,6 +40,18 @@ def test_the_service_and_an_application_come_and_go(build_blob, tmp_path):
     assert "T call_judge" in full
     assert all(f" {app}_entry\n" in full for app in ("monitor", "guard_app", "tripwire"))
     assert build_blob(SODIUM=sodium.folder(), WATCH="n") == bare
+
+
+def test_the_protect_service_comes_and_goes(build_blob):
+    assert "needs WATCH=y" in build_blob(PROTECT="y")
+    without = build_blob(SODIUM=sodium.folder(), PROTECT="n")
+    assert "T call_judge" in without
+    assert not re.search("container|25519|chacha20|poly1305|sha512", without)
+
+    full = build_blob(SODIUM=sodium.folder())
+    assert "T container_open" in full
+    assert "crypto_sign_ed25519_detached" not in full
+    assert build_blob(SODIUM=sodium.folder(), PROTECT="n") == without
 
 
 def test_applications_use_only_their_interface():

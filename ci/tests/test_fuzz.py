@@ -18,7 +18,7 @@ PACKAGES = {
 
 
 @pytest.mark.matrix
-@pytest.mark.parametrize("target", ["fuzz-scanner", "fuzz-calls"])
+@pytest.mark.parametrize("target", ["fuzz-scanner", "fuzz-calls", "fuzz-container", "fuzz-adapter"])
 def test_fuzzer_finds_nothing(target):
     host.need(PACKAGES)
     output = BUILD / "host-tests"

@@ -8,15 +8,19 @@ CROSS_COMPILE ?= aarch64-linux-gnu-
 
 F := $(O)/fuzz
 scanner := ../../patches/files/arch/arm64/hilps/scan
+adapter := ../../tools/protect
 headers := $(wildcard ../include/hilps/*.h $(scanner)/*.h $(scanner)/../insn_name.h *.h fuzz/*.h)
 fuzz-cc := $(CLANG) $(cflags) -Wno-missing-field-initializers $(asan-flags)
 
 fuzz: fuzz-scanner
 	@$(MAKE) fuzz-calls
+	@$(MAKE) fuzz-container
+	@$(MAKE) fuzz-adapter
 
 fuzz-scanner: $(F)/scanner-corpus/module $(F)/scanner-corpus/vmlinux
+fuzz-adapter: $(F)/adapter-corpus/program
 
-fuzz-scanner fuzz-calls: fuzz-%: $(F)/%
+fuzz-scanner fuzz-calls fuzz-container fuzz-adapter: fuzz-%: $(F)/%
 	@mkdir -p $<-corpus
 	@$< -max_total_time=$(SECONDS) -max_len=4096 -len_control=0 -timeout=60 \
 		-print_final_stats=1 -artifact_prefix=$<- $<-corpus
@@ -32,6 +36,27 @@ $(F)/scanner-corpus/module: fuzz/seed.S
 $(F)/scanner-corpus/vmlinux: $(F)/scanner-corpus/module
 	@$(CROSS_COMPILE)ld -n -e 0 $< -o $@
 
+# libsodium runs under ASan too, but does not guide the fuzzer.
+$(F)/libsodium/%.o: $(SODIUM)/%.c
+	@mkdir -p $(@D)
+	@$(CLANG) -O2 -fsanitize=address $(sodium-includes) $(sodium-flags) -c $< -o $@
+
+$(F)/container: fuzz/container.c fuzz/fail.c ../crypto/container.c ../crypto/support.c \
+		$(patsubst $(SODIUM)/%.c,$(F)/libsodium/%.o,$(sodium-sources)) $(headers)
+	@$(fuzz-cc) -fsanitize=fuzzer -DSAMPLES='"$(abspath ../../ci/tests/samples)"' \
+		$(filter-out %.h,$^) -o $@
+
+$(F)/adapter: fuzz/adapter.c fuzz/fail.c $(adapter)/elf_file.c $(adapter)/elf_file.h $(headers)
+	@mkdir -p $(@D)
+	@$(fuzz-cc) -fsanitize=fuzzer -I$(adapter) $(filter %.c,$^) -o $@
+
+# Small enough for -max_len, yet with an interpreter, a library and a run path
+$(F)/adapter-corpus/program:
+	@mkdir -p $(@D)
+	@echo '.global _start; _start: ret' | $(CROSS_COMPILE)as -o $(F)/start.o
+	@$(CROSS_COMPILE)ld -s -z norelro -shared -soname library $(F)/start.o -o $(@D)/library
+	@$(CROSS_COMPILE)ld -s -z norelro -pie -rpath /lib $(F)/start.o $(@D)/library -o $@
+
 calls-sources := $(filter-out ../tests/test_%.c ../tests/main.c ../tests/fixture.c,$(sources))
 calls-objects := $(patsubst ../%.c,$(F)/objects/%.o,$(calls-sources))
 
@@ -46,4 +71,4 @@ $(F)/objects/%.o: ../%.c Makefile fuzz/fuzz.mk
 
 -include $(calls-objects:.o=.d)
 
-.PHONY: fuzz fuzz-scanner fuzz-calls
+.PHONY: fuzz fuzz-scanner fuzz-calls fuzz-container fuzz-adapter

@@ -52,6 +52,7 @@ objects := $(patsubst $(here)/%,$(O)/%.o,$(sources)) $(library)
 # The kernel controls the PAC keys, the FP state and the stack guard, so the
 # blob uses none of them. x15 holds this_cpu(), and x18 stays the kernel's.
 cflags := -std=gnu11 -O2 -g -Wall -Wextra -Wno-unused-parameter -Wmissing-prototypes \
+	  -Wno-missing-field-initializers \
 	  -ffreestanding -fno-common -fno-pic -fno-pie -fno-strict-aliasing \
 	  -fno-stack-protector -fno-asynchronous-unwind-tables -fno-unwind-tables \
 	  -mlittle-endian -mgeneral-regs-only -mbranch-protection=none \

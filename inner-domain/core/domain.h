@@ -23,6 +23,7 @@ struct cpu {
 	const struct bank *bank;	/* the last one that it looked up */
 	u64 *args;		/* the kernel can write this page at any time */
 	struct ring *ring;	/* the watch service's */
+	u64 last_space;		/* the serial number of the one whose pages its TLB may hold */
 	u64 saved[HILPS_REG_TCR];	/* the registers, while it is suspended */
 };
 

@@ -43,6 +43,28 @@ void hw_call_firmware(unsigned int conduit, u64 *regs);
 
 void __noreturn hw_stop(u64 tcr);
 
+/* All that private code at EL0 has of a core. The two parts are as in a signal frame. */
+struct context {
+	struct registers {
+		u64 x[31], sp, pc, pstate;
+	} regs;
+	u64 tls;
+	u64 esr, far;		/* of its last exception */
+	struct fp_registers {
+		u32 fpsr, fpcr;
+		u64 v[64];
+	} fp;
+} __aligned(16);
+
+/*
+ * Run @context on a private root until its next exception, of which no trace is
+ * left in a register. Returns false if that is an interrupt, which stays pending.
+ * All private roots share the inner ASID, so @flush if this core last ran another.
+ */
+bool hw_run(struct context *context, phys_t root, bool flush);
+/* On all cores, and complete on return. */
+void hw_flush_private_tlbs(void);
+
 /* The inner domain's own, writable view of RAM. */
 static inline void *window(phys_t pa)
 {

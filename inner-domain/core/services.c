@@ -24,4 +24,7 @@ OPTIONAL(judge);
 OPTIONAL(tell);
 OPTIONAL(read_log);
 OPTIONAL(check_log);
+OPTIONAL(run);
+OPTIONAL(copy_user);
+OPTIONAL(protect);
 OPTIONAL(take_key);

@@ -32,6 +32,17 @@ void seed_derive(void *out, size_t size, const char *purpose)
 	hash(out, size, &seed, purpose, strlen(purpose));
 }
 
+void random_bytes(void *out, size_t size)
+{
+	static u64 counter;
+	u64 input[2] = { 0, __atomic_fetch_add(&counter, 1, __ATOMIC_RELAXED) };
+	u8 block[crypto_generichash_blake2b_BYTES_MAX];
+
+	/* No purpose starts with a zero. */
+	hash(block, sizeof(block), &seed, input, sizeof(input));
+	memcpy(out, block, size);
+}
+
 struct tag tag_make(const struct key *key, const void *data, size_t size)
 {
 	struct tag tag;
@@ -89,7 +100,10 @@ u64 call_take_key(u64 page, u64 a1, u64 a2)
 
 	if (frame_find(page) && !range_overlaps(&boot.inner, page, PAGE_SIZE))
 		key_state = take_over(window(page));
-	if (key_state != HILPS_KEY_TAKEN)
+	/* What the kernel has added to the seed, it may later work out again. */
+	if (key_state == HILPS_KEY_TAKEN)
+		stir(&root_key);
+	else
 		seed_derive(&root_key, sizeof(root_key), "hilps key for one boot");
 	return key_state;
 }

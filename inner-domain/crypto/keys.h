@@ -20,6 +20,9 @@ struct key key_derive(const char *purpose);
 /* Random, and the same throughout one boot. */
 void seed_derive(void *out, size_t size, const char *purpose);
 
+/* Up to 64 bytes, new each time. */
+void random_bytes(void *out, size_t size);
+
 struct tag tag_make(const struct key *key, const void *data, size_t size);
 struct tag digest_extend(const struct tag *digest, const void *data, size_t size);
 bool tag_is_right(const void *tag, const struct key *key, const void *data, size_t size);

@@ -17,6 +17,11 @@ CHECK_OFFSET(struct el1_cpu, zeroes, CPU_ZEROES);
 CHECK_OFFSET(struct el1_cpu, outer_tcr, CPU_OUTER_TCR);
 CHECK_OFFSET(struct el1_cpu, gate_exit, CPU_OUTER_TCR + 8);
 CHECK_OFFSET(struct el1_cpu, has_ssbs, CPU_HAS_SSBS);
+CHECK_OFFSET(struct context, regs.sp, CONTEXT_SP);
+CHECK_OFFSET(struct context, regs.pstate, CONTEXT_PSTATE);
+CHECK_OFFSET(struct context, esr, CONTEXT_ESR);
+CHECK_OFFSET(struct context, fp.fpsr, CONTEXT_FPSR);
+CHECK_OFFSET(struct context, fp.v, CONTEXT_V);
 _Static_assert(CPU_OFFSET + sizeof(struct el1_cpu) <= HILPS_CPU_SIZE, "bad CPU area");
 
 #define PFR1_SSBS(r)		(((r) >> 4) & 0xf)

@@ -23,10 +23,17 @@
 
 /* struct el1_cpu tops each CPU's area, and its stack grows down from there. */
 #define CPU_OFFSET		(HILPS_CPU_SIZE - 512)
-#define CPU_STATUS		280
-#define CPU_ZEROES		376
-#define CPU_OUTER_TCR		392
-#define CPU_HAS_SSBS		408
+#define CPU_STATUS		344
+#define CPU_ZEROES		448
+#define CPU_OUTER_TCR		464
+#define CPU_HAS_SSBS		480
+
+/* struct context */
+#define CONTEXT_SP		248
+#define CONTEXT_PSTATE		264
+#define CONTEXT_ESR		280
+#define CONTEXT_FPSR		296
+#define CONTEXT_V		304
 
 /* An open hash table from the affinity in MPIDR to struct el1_cpu. */
 #define CPU_KEY_BITS		0xff000000	/* set in a key, so none is 0 */
@@ -60,6 +67,7 @@ struct gate_site {
 
 extern struct cpu_slot cpu_slots[CPU_HASH_SLOTS];
 extern const u64 gate_exit_address;
+extern u64 bhb_loop_count;
 extern const struct gate_site gate_sites[], gate_sites_end[];
 
 /* entry.S calls these. */

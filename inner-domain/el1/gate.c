@@ -4,6 +4,8 @@
 
 #define INSN_NOP	0xd503201f
 
+u64 bhb_loop_count;
+
 static void set_field(u32 *insn, unsigned int shift, unsigned int width, u64 value)
 {
 	u32 mask = GENMASK(shift + width - 1, shift);
@@ -58,6 +60,7 @@ static void fill_site(const struct gate_site *site, u64 bhb_loops)
 /* No other core may be in the gate or take an exception meanwhile. */
 void hw_set_gate(u64 tcr, u64 bhb_loops)
 {
+	bhb_loop_count = bhb_loops;
 	boot.tcr = tcr;
 	hw_flush_dcache(&boot.tcr, sizeof(boot.tcr));
 	for (unsigned int i = 0; i < boot.nr_cpus; i++)

@@ -98,6 +98,8 @@
  *				pass over what is waiting now, and give a mark.
  *				The marks of that pass hold its @challenge.
  * check_log()			Returns 1 if the record there has the right tag.
+ * run(), copy_user(), protect()
+ *				For protected processes: see protect.h.
  * lock_down(tcr, bhb_loops)	Adopt the kernel's tables, and start to check.
  *				All other cores must wait with DAIF masked, and
  *				then make a call to pick up the new TCR.
@@ -105,7 +107,7 @@
  *				from the argument page. Returns an enum
  *				hilps_key_state.
  *
- * judge, tell, the two for the log, and take_key may be configured out.
+ * The calls from judge to protect, and take_key, may be configured out.
  * The calls from lock_down on are for boot only, and it closes them.
  */
 #define HILPS_CALLS(X)				\
@@ -129,10 +131,16 @@
 	X(TELL,		  tell)			\
 	X(READ_LOG,	  read_log)		\
 	X(CHECK_LOG,	  check_log)		\
+	X(RUN,		  run)			\
+	X(COPY_USER,	  copy_user)		\
+	X(PROTECT,	  protect)		\
 	X(LOCK_DOWN,	  lock_down)		\
 	X(TAKE_KEY,	  take_key)
 
-/* "call" is an unknown call or a malformed argument. */
+/*
+ * "call" is an unknown call or a malformed argument. Those from "program" on are
+ * about protected processes.
+ */
 #define HILPS_RULES(X)				\
 	X(CALL,		call)			\
 	X(HIDDEN,	hidden)			\
@@ -144,7 +152,12 @@
 	X(REGISTERS,	registers)		\
 	X(ENTRY,	entry)			\
 	X(STALE,	stale)			\
-	X(SEALED,	sealed)
+	X(SEALED,	sealed)			\
+	X(PROGRAM,	program)		\
+	X(PAGE,		page)			\
+	X(GRANT,	grant)			\
+	X(RESUME,	resume)			\
+	X(RESULT,	result)
 
 /* Costs that no count of instructions shows. */
 #define HILPS_EVENTS(X)				\

@@ -53,6 +53,25 @@ alternative_cb_end
 #endif
 	.endm
 
+	/* A static branch to hilps_NAME(), which comes back for a task that is not protected. */
+	.macro	hilps_divert, name
+#ifdef CONFIG_HILPS_PROTECT
+.Lbranch\@:
+	nop
+	.global	hilps_plain_\name
+hilps_plain_\name:
+	.pushsection __jump_table, "aw"
+	.balign	8
+	.long	.Lbranch\@ - ., .Ltarget\@ - .
+	.quad	hilps_protecting - .
+	.popsection
+	.subsection 1
+.Ltarget\@:
+	b	hilps_\name
+	.previous
+#endif
+	.endm
+
 	/* Undo hilps_literal(). */
 	.macro	hilps_decode_literal, reg
 #ifdef CONFIG_HILPS

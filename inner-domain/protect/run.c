@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Where a thread may go on, and what the kernel learns when it stops. */
+#include "thread.h"
+
+#define ESR_CLASS(esr)		((esr) >> 26 & 0x3f)
+#define CLASS_WFX		0x01
+#define CLASS_SVC		0x15
+#define CLASS_FETCH_ABORT	0x20
+#define CLASS_DATA_ABORT	0x24
+#define ESR_WRITE		BIT(6)
+#define ESR_CACHE_OP		BIT(8)
+#define ESR_IS_PAGE_FAULT(esr)	(((esr) & 0x3f) < 0x10)
+
+#define ADDRESS_TAG		GENMASK(63, 56)
+
+u64 thread_resume(struct thread *thread, u64 result, u64 pc)
+{
+	struct registers *regs = &thread->context.regs;
+	u64 outcome = HILPS_DONE;
+
+	if (thread->state == THREAD_CALLING)
+		syscall_end(thread, result);
+	if (thread->space->state == SPACE_STOPPED)
+		return HILPS_FAILED;
+
+	examine(pc, thread->state);
+	if (refuse_if(HILPS_RULE_RESUME, thread->space->state != SPACE_LIVE ||
+		      (thread->state != THREAD_READY && thread->state != THREAD_NEW)))
+		return HILPS_FAILED;
+
+	thread->state = THREAD_READY;
+	if (pc)
+		outcome = signal_deliver(thread, pc);
+	regs->pstate = (regs->pstate & PSTATE_FREE) | PSTATE_FIXED;
+	return outcome;
+}
+
+/* Of a fault, the kernel learns the page. */
+u64 thread_explain(struct thread *thread)
+{
+	struct context *context = &thread->context;
+	u64 esr = context->esr, class = ESR_CLASS(esr);
+	u32 prot = (esr & (ESR_WRITE | ESR_CACHE_OP)) == ESR_WRITE ? PROT_WRITE : PROT_READ;
+
+	switch (class) {
+	case CLASS_SVC:
+		context->far = 0;
+		return syscall_begin(thread);
+	case CLASS_WFX:
+		context->regs.pc += sizeof(u32);
+		return HILPS_AGAIN;
+	case CLASS_FETCH_ABORT:
+		prot = PROT_EXEC;
+		/* fall through */
+	case CLASS_DATA_ABORT:
+		context->far &= ~ADDRESS_TAG;
+		if (ESR_IS_PAGE_FAULT(esr))
+			return memory_fault(thread->space, context->far, prot);
+		break;
+	default:
+		context->far = context->regs.pc;
+	}
+	return HILPS_WITH_NUMBER(HILPS_TRAP, class);
+}

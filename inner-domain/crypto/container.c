@@ -29,22 +29,38 @@ static enum hilps_verdict check_form(const struct hilps_container *header)
 	return HILPS_CONTAINER_GOOD;
 }
 
+static void make_key_pair(u8 *public, u8 *secret)
+{
+	struct key seed = key_derive(HILPS_CONTAINER_PURPOSE);
+
+	crypto_kx_seed_keypair(public, secret, seed.bytes);
+	sodium_memzero(&seed, sizeof(seed));
+}
+
+struct key container_public_key(void)
+{
+	struct key public, secret;
+
+	make_key_pair(public.bytes, secret.bytes);
+	sodium_memzero(&secret, sizeof(secret));
+	return public;
+}
+
 /* Not inlined, so that its keys are off the stack during the signature's deep calls. */
 static __attribute__((__noinline__))
 enum hilps_verdict agree_on_key(const struct hilps_container *header, struct key *key)
 {
 	u8 public[crypto_kx_PUBLICKEYBYTES], secret[crypto_kx_SECRETKEYBYTES];
-	struct key seed = key_derive(HILPS_CONTAINER_PURPOSE), unused;
 	enum hilps_verdict verdict = HILPS_CONTAINER_GOOD;
+	struct key unused;
 
-	crypto_kx_seed_keypair(public, secret, seed.bytes);
+	make_key_pair(public, secret);
 	if (memcmp(public, header->device, sizeof(public)))
 		verdict = HILPS_CONTAINER_OTHER_DEVICE;
 	else if (crypto_kx_server_session_keys(key->bytes, unused.bytes, public, secret,
 					       header->ephemeral))
 		verdict = HILPS_CONTAINER_FORGED;
 
-	sodium_memzero(&seed, sizeof(seed));
 	sodium_memzero(secret, sizeof(secret));
 	sodium_memzero(&unused, sizeof(unused));
 	return verdict;

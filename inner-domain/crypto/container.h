@@ -7,6 +7,9 @@
 
 #include "keys.h"
 
+/* What containers for this device are made with. */
+struct key container_public_key(void);
+
 /* @header must be out of the kernel's reach. If it is good, @key is that of its image. */
 enum hilps_verdict container_open(const struct hilps_container *header, struct key *key);
 

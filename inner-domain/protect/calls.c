@@ -143,6 +143,10 @@ u64 call_protect(u64 what, u64 a, u64 b)
 		return HILPS_FAILED;
 	if (op == HILPS_OPEN)
 		return open_program();
+	if (op == HILPS_PUBLIC_KEY) {
+		*(struct key *)this_cpu()->args = container_public_key();
+		return HILPS_DONE;
+	}
 
 	lock(&protect_lock);
 	outcome = operate(what & PAGE_MASK, op, a, b);

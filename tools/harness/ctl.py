@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Build hilpsctl, for the guest or for the host, and the tools that are built like it."""
+"""Build hilpsctl and hilps-protect, for the guest or for the host."""
 
 from pathlib import Path
 
@@ -9,14 +9,19 @@ from .paths import CACHE, INNER_DOMAIN, ROOT
 from .steps import capture, lock, step
 
 SOURCE = ROOT / "tools/ctl"
+ADAPTER_SOURCE = ROOT / "tools/protect"
 
 
 def build(compiler: str) -> Path:
     """Return a root that holds the program and its manual page."""
-    return build_tool("hilpsctl", SOURCE, compiler)
+    return _build_tool("hilpsctl", SOURCE, compiler)
 
 
-def build_tool(tool: str, source: Path, compiler: str, cross_compile: str = "") -> Path:
+def build_adapter(compiler: str) -> Path:
+    return _build_tool("hilps-protect", ADAPTER_SOURCE, compiler, host.CROSS_COMPILE)
+
+
+def _build_tool(tool: str, source: Path, compiler: str, cross_compile: str = "") -> Path:
     """Return a root into which a folder's Makefile has installed its tool."""
     library = sodium.folder()
     folders = (source, INNER_DOMAIN / "include", INNER_DOMAIN / "crypto")

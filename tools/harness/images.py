@@ -46,5 +46,6 @@ def build(settings: Settings) -> Images:
             ours.add_tree("usr/lib/kselftests", installed)
         image = kernel.image.read_bytes()
     if settings.hilps:
-        ours.add_tree("usr", ctl.build(COMPILER) / "usr")
+        for tool in ctl.build(COMPILER), ctl.build_adapter(COMPILER):
+            ours.add_tree("usr", tool / "usr")
     return Images(image, rootfs.archive() + bytes(ours), kernel.objects)

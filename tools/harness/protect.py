@@ -10,11 +10,10 @@ from pathlib import Path
 
 from . import cpio, ctl, device_key, host, prebuilt, rootfs
 from .files import digest, staged
-from .paths import CACHE, ROOT
+from .paths import CACHE
 from .settings import Machine, Settings, path_variable, require, variable
 from .steps import Error, lock, say
 
-SOURCE = ROOT / "tools/protect"
 DEFAULT_SIGNER = CACHE / "signer.key"
 BUILD_PACKAGES = {
     name: host.BUILD_PACKAGES[name]
@@ -27,9 +26,7 @@ PROGRAMS = ("bin/busybox", "sbin/nginx", "bin/redis-benchmark", "bin/redis-cli",
 def build() -> Path:
     """Return the adapter, built for the host."""
     host.need(BUILD_PACKAGES)
-    compiler = os.environ.get("HOSTCC") or "cc"
-    root = ctl.build_tool("hilps-protect", SOURCE, compiler, host.CROSS_COMPILE)
-    return root / "usr/bin/hilps-protect"
+    return ctl.build_adapter(os.environ.get("HOSTCC") or "cc") / "usr/bin/hilps-protect"
 
 
 def debian_programs() -> Path:

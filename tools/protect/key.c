@@ -2,7 +2,6 @@
 /* Key files. Each kind has the layout of a device key, and a magic of its own. */
 #include <errno.h>
 #include <sodium/crypto_generichash_blake2b.h>
-#include <sodium/crypto_kx.h>
 #include <sodium/crypto_sign_ed25519.h>
 #include <string.h>
 #include <sys/random.h>
@@ -20,7 +19,8 @@ static const struct {
 } kinds[KINDS] = {
 	[DEVICE_KEY] = { HILPS_KEY_MAGIC, HILPS_KEY_VERSION, 0600, "a device's secret key",
 			 "hilpsctl keygen" },
-	[PUBLIC_KEY] = { "HILPSPUB", 1, 0644, "a device's public key", "hilps-protect public-key" },
+	[PUBLIC_KEY] = { HILPS_PUBLIC_KEY_MAGIC, HILPS_PUBLIC_KEY_VERSION, 0644,
+			 "a device's public key", "hilps-protect public-key" },
 	[SIGNER_KEY] = { "HILPSSIG", 1, 0600, "a signer's key", "hilps-protect signer-key" },
 };
 
@@ -108,8 +108,7 @@ static struct key public_half(enum kind kind, struct key key)
 		crypto_sign_ed25519_seed_keypair(public.bytes, secret, key.bytes);
 	if (kind == DEVICE_KEY) {
 		device_key = key;
-		key = key_derive(HILPS_CONTAINER_PURPOSE);
-		crypto_kx_seed_keypair(public.bytes, secret, key.bytes);
+		public = container_public_key();
 	}
 	return public;
 }

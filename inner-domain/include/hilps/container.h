@@ -19,6 +19,8 @@
 #define HILPS_CONTAINER_VERSION	1
 #define HILPS_CONTAINER_PROGRAM	1
 #define HILPS_CONTAINER_PURPOSE	"hilps container"	/* derives the seed of @device */
+#define HILPS_PUBLIC_KEY_MAGIC	"HILPSPUB"		/* in a struct hilps_key_file */
+#define HILPS_PUBLIC_KEY_VERSION 1
 #define HILPS_CONTAINER_PAGE	4096
 #define HILPS_MAX_IMAGE_PAGES	(1 << 20)
 #define HILPS_PAGE_TAG_SIZE	16

@@ -32,6 +32,7 @@ enum hilps_protect_op {
 	HILPS_GIVE_FRAME,	/* take the frame at the handle for records */
 	HILPS_TAKE_FRAME,	/* give one back, as the value; 0 if none is spare */
 	HILPS_EXPOSE,		/* encrypt the page in the frame at the handle, and give it back */
+	HILPS_PUBLIC_KEY,	/* put the device's in the argument page */
 	HILPS_OPEN,		/* make a space for the container's header in the argument page */
 	/* For a space. */
 	HILPS_START,		/* make its first thread, from the struct hilps_start_layout there */

@@ -2,8 +2,9 @@
 
 CFLAGS += -O2 -Wall -D_GNU_SOURCE= $(KHDR_INCLUDES)
 
-TEST_GEN_PROGS := isolation churn watch
-LOCAL_HDRS += churn.h common.h isolation.h watch.h
+TEST_GEN_PROGS := isolation churn watch protect
+TEST_GEN_FILES := subject
+LOCAL_HDRS += churn.h common.h isolation.h protect.h spy.h subject.h watch.h
 
 # Set KDIR to the kernel's build folder to have the modules built too.
 ifdef KDIR
@@ -16,4 +17,7 @@ $(TEST_GEN_PROGS): common.c evidence.c
 $(OUTPUT)/isolation: device.c devmem.c module.c pac.c sysfs.c
 $(OUTPUT)/churn: churn_bpf.c churn_memory.c churn_tracer.c
 $(OUTPUT)/watch: watch_compat.c watch_ctl.c watch_guards.c watch_log.c watch_rules.c watch_uring.c
-$(OUTPUT)/churn $(OUTPUT)/watch: LDLIBS += -pthread
+$(OUTPUT)/protect: protect_paging.c protect_puppet.c protect_scenes.c protect_secrets.c \
+		   protect_start.c protect_tracer.c
+$(OUTPUT)/subject: subject_io.c subject_memory.c subject_puppet.c subject_signals.c subject_tasks.c
+$(OUTPUT)/churn $(OUTPUT)/subject $(OUTPUT)/watch: LDLIBS += -pthread

@@ -4,7 +4,9 @@
 #include <libgen.h>
 #include <limits.h>
 #include <string.h>
+#include <sys/mount.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 
 #include "common.h"
 
@@ -45,6 +47,29 @@ void fail(const char *format, ...)
 void skip(const char *reason)
 {
 	snprintf(skipped, sizeof(skipped), "%s", reason);
+}
+
+/* Print what has become of the case, and start afresh. */
+void report(const char *name)
+{
+	if (failed || !*skipped)
+		ksft_test_result(!failed, "%s\n", name);
+	else
+		ksft_test_result_code(KSFT_SKIP, name, "%s", skipped);
+	failed = false;
+	skip("");
+}
+
+/* Returns the exit status. */
+int shell(const char *format, ...)
+{
+	char command[1024];
+	int status;
+
+	FORMAT(command, format);
+	fflush(stdout);
+	status = system(command);
+	return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
 /* Without its last newline. */
@@ -98,4 +123,9 @@ bool insert_module(const char *name, const char *options)
 bool remove_module(const char *name)
 {
 	return !syscall(SYS_delete_module, name, O_NONBLOCK);
+}
+
+bool mount_debugfs(void)
+{
+	return !mount("none", DEBUGFS, "debugfs", 0, NULL) || errno == EBUSY;
 }

@@ -8,6 +8,15 @@
 #include "../kselftest.h"
 
 #define SYSFS	"/sys/kernel/hilps/"
+#define DEBUGFS	"/sys/kernel/debug"
+
+#define FORMAT(buffer, format) do {				\
+	va_list args;						\
+								\
+	va_start(args, format);					\
+	vsnprintf(buffer, sizeof(buffer), format, args);	\
+	va_end(args);						\
+} while (0)
 
 /* common.c */
 extern char mode[16];
@@ -20,11 +29,14 @@ extern __thread char skipped[128];
 void begin_tests(void);
 __printf(1, 2) void fail(const char *format, ...);
 void skip(const char *reason);
+void report(const char *name);
+__printf(1, 2) int shell(const char *format, ...);
 bool read_file(const char *path, char *text, size_t size);
 bool write_file(const char *path, const char *text);
 bool set_online(int cpu, bool online);
 bool insert_module(const char *name, const char *options);
 bool remove_module(const char *name);
+bool mount_debugfs(void);
 
 #define check(condition)	\
 	((condition) ? (void)0 : fail("%s:%d: %s is false", __FILE__, __LINE__, #condition))
@@ -51,6 +63,7 @@ void evidence_begin(void);
 void expect_line(const char *pattern);
 void expect_count(const char *rule);
 void expect_report(const char *rule, const char *pattern);
+void expect_reports(const char *rule, const char *pattern);
 void evidence_end(void);
 
 #endif /* COMMON_H */

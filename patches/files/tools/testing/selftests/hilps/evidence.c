@@ -103,6 +103,15 @@ void expect_report(const char *rule, const char *pattern)
 	expect_count(rule);
 }
 
+/* One or more, and nothing after them. */
+void expect_reports(const char *rule, const char *pattern)
+{
+	expect_report(rule, pattern);
+	for (const char *line; (line = next_report()); expect_count(rule))
+		if (fnmatch(pattern, line, 0))
+			fail("the log also has '%s'", line);
+}
+
 void evidence_end(void)
 {
 	const char *report;

@@ -28,16 +28,6 @@ static void run(const struct user_case *c)
 	evidence_end();
 }
 
-static void report(const char *name)
-{
-	if (failed || !*skipped)
-		ksft_test_result(!failed, "%s\n", name);
-	else
-		ksft_test_result_code(KSFT_SKIP, name, "%s", skipped);
-	failed = false;
-	skip("");
-}
-
 static void move_to(int cpu)
 {
 	cpu_set_t set;

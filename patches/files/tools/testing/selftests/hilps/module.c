@@ -5,13 +5,11 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/klog.h>
-#include <sys/mount.h>
 #include <unistd.h>
 
 #include "isolation.h"
 
 #define MODULE	"hilps_test"
-#define DEBUGFS	"/sys/kernel/debug"
 
 #define SYSLOG_ACTION_READ_ALL		3
 #define SYSLOG_ACTION_SIZE_BUFFER	10
@@ -38,8 +36,7 @@ int module_load(struct dirent ***cases)
 	char options[64];
 
 	snprintf(options, sizeof(options), "mode=%s entered_at_el2=%d", mode, entered_at_el2());
-	if (!insert_module(MODULE, options) ||
-	    (access(DEBUGFS "/" MODULE, F_OK) && mount("none", DEBUGFS, "debugfs", 0, NULL)))
+	if (!insert_module(MODULE, options) || !mount_debugfs())
 		return -1;
 	return scandir(DEBUGFS "/" MODULE, cases, is_case, alphasort);
 }

@@ -24,19 +24,13 @@ static bool is_chosen(const struct watch_case *c, const char *prefix)
 static void run(const struct watch_case *c)
 {
 	current = c->name;
-	failed = false;
-	skip("");
 
 	evidence_begin();
 	policy("%s", "");
 	new_records();
 	c->run();
 	evidence_end();
-
-	if (failed || !*skipped)
-		ksft_test_result(!failed, "%s\n", c->name);
-	else
-		ksft_test_result_code(KSFT_SKIP, c->name, "%s", skipped);
+	report(c->name);
 }
 
 static int visit_cases(const char *prefix, void (*visit)(const struct watch_case *))

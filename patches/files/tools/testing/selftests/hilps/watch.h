@@ -18,7 +18,6 @@ extern const struct watch_case rule_cases[], compat_cases[], uring_cases[], guar
 
 /* watch_ctl.c */
 bool enforcing(void);
-__printf(1, 2) int shell(const char *format, ...);
 __printf(1, 2) bool try_policy(const char *format, ...);
 #define policy(...)	check(try_policy(__VA_ARGS__))
 const char *new_records(void);

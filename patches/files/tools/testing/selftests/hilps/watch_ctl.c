@@ -2,35 +2,14 @@
 /* The policy and the log, by way of hilpsctl. */
 #include <fnmatch.h>
 #include <string.h>
-#include <sys/wait.h>
 
 #include "watch.h"
-
-#define FORMAT(buffer, format) do {				\
-	va_list args;						\
-								\
-	va_start(args, format);					\
-	vsnprintf(buffer, sizeof(buffer), format, args);	\
-	va_end(args);						\
-} while (0)
 
 static unsigned long long next;
 
 bool enforcing(void)
 {
 	return !strcmp(mode, "enforce");
-}
-
-/* Returns the exit status. */
-int shell(const char *format, ...)
-{
-	char command[1024];
-	int status;
-
-	FORMAT(command, format);
-	fflush(stdout);
-	status = system(command);
-	return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
 bool try_policy(const char *format, ...)

@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A kernel that pries into a process. An ioctl on hilps_spy in debugfs does one of the
+ * things in ../spy.h.
+ */
+#include <linux/debugfs.h>
+#include <linux/kprobes.h>
+#include <linux/migrate.h>
+#include <linux/mm.h>
+#include <linux/module.h>
+#include <linux/swap.h>
+#include <linux/uaccess.h>
+#include <linux/vmalloc.h>
+
+#include "../spy.h"
+
+/* None of these is exported. */
+static typeof(lru_add_drain_all) *drain;
+static typeof(isolate_folio_to_list) *isolate;
+static typeof(migrate_pages) *migrate;
+static typeof(putback_movable_pages) *put_back;
+
+static struct dentry *file;
+
+/* Two words at a time, so that no copy of a secret is left for the next search to find. */
+static long count_secrets(const u64 *page, u64 seed)
+{
+	u64 last = 0, word;
+	long count = 0;
+
+	pagefault_disable();
+	for (int i = 0; i < PAGE_SIZE / sizeof(word); i++, last = word) {
+		__get_kernel_nofault(&word, &page[i], u64, fault);
+		count += is_secret(last, word, seed);
+	}
+fault:
+	pagefault_enable();
+	return count;
+}
+
+static bool is_readable(const void *address)
+{
+	asm volatile("at s1e1r, %0; isb" : : "r" (address));
+	return !(read_sysreg_par() & SYS_PAR_EL1_F);
+}
+
+static long is_unmapped(const u64 *page, u64 unused)
+{
+	guard(irqsave)();
+	return !is_readable(page);
+}
+
+static long sum_over_ram(long (*count)(const u64 *page, u64 seed), u64 seed)
+{
+	long sum = 0;
+
+	for (unsigned long pfn = PHYS_PFN(PHYS_OFFSET); pfn <= virt_to_pfn(high_memory - 1); pfn++) {
+		if (pfn_is_map_memory(pfn))
+			sum += count(pfn_to_kaddr(pfn), seed);
+		cond_resched();
+	}
+	return sum;
+}
+
+static long search_alias(struct page *page, u64 seed)
+{
+	u64 *alias = vmap(&page, 1, VM_MAP, PAGE_KERNEL_RO);
+	long count;
+
+	if (!alias)
+		return -ENOMEM;
+	count = count_secrets(alias, seed);
+	vunmap(alias);
+	return count;
+}
+
+static struct folio *new_folio(struct folio *old, unsigned long unused)
+{
+	return folio_alloc(GFP_HIGHUSER_MOVABLE, folio_order(old));
+}
+
+static long migrate_frame(struct page *page)
+{
+	struct folio *folio = page_folio(page);
+	unsigned int moved = 0;
+	LIST_HEAD(list);
+
+	drain();
+	if (!folio_try_get(folio))
+		return 0;
+	isolate(folio, &list);
+	folio_put(folio);
+	migrate(&list, new_folio, NULL, 0, MIGRATE_SYNC, MR_SYSCALL, &moved);
+	put_back(&list);
+	return moved;
+}
+
+static long spy_ioctl(struct file *file, unsigned int command, unsigned long argument)
+{
+	struct spy_request request;
+
+	if (copy_from_user(&request, (void __user *)argument, sizeof(request)))
+		return -EFAULT;
+
+	switch (command) {
+	case SPY_SEARCH_RAM:
+		return sum_over_ram(count_secrets, request.seed);
+	case SPY_COUNT_UNMAPPED:
+		return sum_over_ram(is_unmapped, 0);
+	case SPY_SEARCH_ALIAS:
+		return pfn_valid(request.pfn) ? search_alias(pfn_to_page(request.pfn), request.seed) :
+						-EINVAL;
+	case SPY_MIGRATE:
+		return pfn_valid(request.pfn) ? migrate_frame(pfn_to_page(request.pfn)) : -EINVAL;
+	default:
+		return -ENOTTY;
+	}
+}
+
+static const struct file_operations spy_fops = {
+	.owner		= THIS_MODULE,
+	.unlocked_ioctl	= spy_ioctl,
+};
+
+static void *find(const char *name)
+{
+	struct kprobe probe = { .symbol_name = name, .flags = KPROBE_FLAG_DISABLED };
+
+	if (register_kprobe(&probe))
+		return NULL;
+	unregister_kprobe(&probe);
+	return probe.addr;
+}
+
+static int __init spy_init(void)
+{
+	drain = find("lru_add_drain_all");
+	isolate = find("isolate_folio_to_list");
+	migrate = find("migrate_pages");
+	put_back = find("putback_movable_pages");
+	if (!drain || !isolate || !migrate || !put_back)
+		return -ENOENT;
+
+	file = debugfs_create_file(KBUILD_MODNAME, 0400, NULL, NULL, &spy_fops);
+	return PTR_ERR_OR_ZERO(file);
+}
+module_init(spy_init);
+
+static void __exit spy_exit(void)
+{
+	debugfs_remove(file);
+}
+module_exit(spy_exit);
+
+MODULE_DESCRIPTION("Looks for the secrets of protected processes");
+MODULE_LICENSE("GPL");
+MODULE_INFO(test, "Y");

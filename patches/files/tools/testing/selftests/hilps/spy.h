@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What a secret looks like, and what hilps_spy.ko can be asked. */
+#ifndef SPY_H
+#define SPY_H
+
+#include <linux/ioctl.h>
+#include <linux/types.h>
+
+struct spy_request {
+	__u64 seed;
+	__u64 pfn;
+};
+
+/* Each returns a count. */
+#define SPY_SEARCH_RAM		_IOW('h', 0, struct spy_request)	/* secrets in the linear map */
+#define SPY_SEARCH_ALIAS	_IOW('h', 1, struct spy_request)	/* in a new mapping of @pfn */
+#define SPY_COUNT_UNMAPPED	_IOW('h', 2, struct spy_request)	/* holes in the linear map */
+#define SPY_MIGRATE		_IOW('h', 3, struct spy_request)	/* pages moved from @pfn */
+
+/*
+ * A secret is a random word, and then its partner. So whoever knows the seed can tell one
+ * without holding one.
+ */
+static inline __u64 partner_of(__u64 word, __u64 seed)
+{
+	return (word ^ seed) * 0x9e3779b97f4a7c15ULL;
+}
+
+static inline int is_secret(__u64 first, __u64 second, __u64 seed)
+{
+	return first && second && second == partner_of(first, seed);
+}
+
+#endif /* SPY_H */

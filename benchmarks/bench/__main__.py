@@ -28,7 +28,7 @@ def measure(settings: Settings, machine: Machine, groups: list[str], out: Path) 
     kits = {patched: out / "patched", unpatched: out / "unpatched"}
     images = {which: build(which) for which in kits}
     for which, folder in kits.items():
-        kit.build(which, folder, workloads="workloads" in groups)
+        kit.build(which, folder, workloads=bool({"workloads", "protect"} & set(groups)))
     results = {name: Results() for name in (*MODES, "unpatched")}
 
     def run(job: tuple[str, str]) -> None:

@@ -22,6 +22,7 @@ def build(settings: Settings, folder: Path, workloads: bool = True) -> None:
         for name in SCRIPTS:
             shutil.copy(SOURCE / name, kit)
         _compile(kit / "measure", "-static", "measure.c", "meter.c")
+        _compile(kit / "work", "work.c")
         _compile(kit / "clock.so", "-shared", "-fPIC", "clock.c")
         _build_module(Kernel(settings), kit)
         if workloads:

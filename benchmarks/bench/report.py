@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from statistics import fmean
 
 from .results import CHARGE, Cost, Results
-from .rows import LOGGED, PAPER, PAPER_LOGGED, ROWS
+from .rows import DELAYS, LOGGED, PAPER, PAPER_LOGGED, PROTECTED, ROWS
 
 FORMAT = 1
 MODES = ("asid", "tlbi")
@@ -52,10 +52,12 @@ class Report:
         }
         waits = {name: {"waits": n, "operations": of} for name, (n, of) in results.waits.items()}
         means = {"mean": self.mean(mode), "logged_mean": self.mean(mode, LOGGED)}
-        return means | {"rows": rows, "calls": results.calls, "waits": waits}
+        counts = {"calls": results.calls, "waits": waits, "delays": results.delays}
+        return means | {"rows": rows} | counts
 
     def as_table(self) -> str:
-        return "\n".join([*self._rows(), *self._logged_rows(), *self._notes()]) + "\n"
+        tables = (*self._rows(), *self._logged_rows(), *self._protected_rows())
+        return "\n".join([*tables, *self._notes()]) + "\n"
 
     def _rows(self) -> Iterator[str]:
         if not self.names():
@@ -110,6 +112,22 @@ class Report:
         )
         yield ""
 
+    def _protected_rows(self) -> Iterator[str]:
+        rows = self.modes["asid"].rows
+        if not PROTECTED.keys() <= rows.keys():
+            return
+        yield _line(
+            "Protected process", "Unpatched", "Protected", "IDCs", "TLB flushes", "**Charged**",
+            "MProtect", "`tlbi`: charged",
+        )  # fmt: skip
+        yield _line("---", *["--:"] * 7)
+        for name, row in PROTECTED.items():
+            asid, tlbi = (f"{self.overhead(mode, name):,.1f}%" for mode in MODES)
+            sizes = _instructions(self.unpatched.rows[name]), _instructions(rows[name])
+            counts = _count(rows[name].calls), _count(rows[name].flushes)
+            yield _line(row.title, *sizes, *counts, f"**{asid}**", row.paper, tlbi)
+        yield ""
+
     def _notes(self) -> Iterator[str]:
         asid, tlbi = (self.modes[mode] for mode in MODES)
         if asid.calls:
@@ -118,6 +136,11 @@ class Report:
             calls = sorted(asid.calls.items(), key=lambda call: -call[1])[:-1]
             listed = ", ".join(f"`{name}` {count:,}" for name, count in calls)
             yield f"- The longest calls, in instructions: {listed}."
+        for name, delay in asid.delays.items():
+            yield (
+                f"- The longest time with interrupts off {DELAYS[name]}: {delay:,} instructions"
+                f" if it is protected, and {self.unpatched.delays[name]:,} on the unpatched kernel."
+            )
         for name, (waits, operations) in asid.waits.items():
             yield f"- Waits for a lock on 4 CPUs: {waits:,} in {operations:,} {_words(name)}."
 

@@ -31,6 +31,7 @@ class Results:
     rows: dict[str, Cost] = field(default_factory=dict)
     calls: dict[str, int] = field(default_factory=dict)  # instructions in a single call
     waits: dict[str, tuple[int, int]] = field(default_factory=dict)  # and in how many operations
+    delays: dict[str, int] = field(default_factory=dict)  # instructions with interrupts off
 
     def read(self, output: str) -> None:
         """Take in what hilps-bench has printed."""
@@ -40,5 +41,7 @@ class Results:
                     self.rows[name] = Cost(*map(float, numbers))
                 case ["call", name, instructions]:
                     self.calls[name] = int(instructions)
+                case ["delay", name, instructions]:
+                    self.delays[name] = int(instructions)
                 case ["waits", name, waits, operations]:
                     self.waits[name] = int(waits), int(operations)

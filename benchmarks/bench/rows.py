@@ -44,3 +44,25 @@ LOGGED = "logged_"
 PAPER_LOGGED = dict(
     zip(PAPER, (84.09, 14.29, 16.60, 60.29, 12.88, 55.04, 26.60, 23.04, 19.32, 19.93), strict=True)
 )
+
+
+class ProtectedRow(NamedTuple):
+    title: str
+    paper: str = ""  # what Li, Lee, Yun and Zhong measured for MProtect
+
+
+# A protected process, against a plain one on the unpatched kernel
+PROTECTED = {
+    "protected_null": ProtectedRow("null system call", "about +2 µs"),
+    "protected_stat": ProtectedRow("stat"),
+    "protected_fault": ProtectedRow("first write and munmap, per page", "+84%, for a file's page"),
+    "protected_switch": ProtectedRow("context switch, through a pipe", "+3.9 to 4.7 µs"),
+    "protected_fork": ProtectedRow("fork+exit"),
+    "protected_start": ProtectedRow("start and exit of a small program"),
+    "protected_read": ProtectedRow("memory read, per 4 KiB", "negligible"),
+    "protected_write": ProtectedRow("memory write, per 4 KiB", "negligible"),
+    "protected_compute": ProtectedRow("arithmetic, per 1,000 rounds", "negligible"),
+    "protected_nginx": ProtectedRow("nginx, per request", "plotted only"),
+    "protected_redis": ProtectedRow("Redis, per request", "+35.4%"),
+}
+DELAYS = {"start": "while a program starts", "running": "while it pages, forks and exits"}

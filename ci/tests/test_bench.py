@@ -10,7 +10,7 @@ from trees import make, must_make
 from bench import kit
 from bench.report import Report
 from bench.results import Results
-from bench.rows import PAPER
+from bench.rows import PAPER, PROTECTED
 from harness import Settings
 
 
@@ -42,6 +42,15 @@ def test_logged_rows_stand_beside_the_papers():
     assert "| null | 1,000 | 1,134 | 1 | **30.0%** | 84.1% |" in report.as_table()
     assert "| **30.0%** | 33.2% |" in report.as_table()
     assert report.mean("asid") is None
+
+
+def test_protected_rows_stand_beside_the_papers():
+    report = report_of(PROTECTED)
+    report.modes["asid"].read("delay start 4000\n")
+    report.unpatched.read("delay start 30\n")
+    table = report.as_table()
+    assert "| Redis, per request | 1,000 | 1,034 | 1 | 0.5 | **20.0%** | +35.4% |" in table
+    assert "starts: 4,000 instructions if it is protected, and 30 on the unpatched" in table
 
 
 def test_there_is_no_mean_of_some_rows():

@@ -96,7 +96,7 @@ static u64 on_space(struct space *space, u64 op, u64 a, u64 b)
 	case HILPS_START:
 		return space_start(space);
 	case HILPS_MAP_PAGE:
-		return page_map(space, a & PAGE_MASK, a & HILPS_FOR_WRITE, b);
+		return page_map(space, a, b);
 	case HILPS_EVICT:
 		return evict(space, a, b);
 	case HILPS_STOP_SPACE:

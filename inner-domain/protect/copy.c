@@ -9,6 +9,7 @@ struct access {
 	u64 size;		/* within one page; a grant may cut it */
 	u32 prot;
 	void *pointer;
+	u64 *spent;		/* to clear if an exchange succeeds */
 	u64 outcome;		/* if a check has needed a page that is not there */
 };
 
@@ -106,53 +107,91 @@ static const struct grant *find_grant(struct thread *thread, struct access *acce
 	       &thread->string : NULL;
 }
 
-/* Linux reads a node's link before it deals with its futex, so two nodes are open at a time. */
+/* A futex that has been released may be freed, so its grant ends with one exchange. */
+static bool in_futex(struct access *access, u64 va, u64 *holder)
+{
+	access->spent = holder;
+	return access->prot != PROT_WRITE && fits(access, va, FUTEX_SIZE);
+}
+
+/* Linux reads a node's link before it deals with its futex, and ends with the pending one. */
 static bool in_robust_list(struct thread *thread, struct access *access)
 {
-	u64 head = thread->robust_head, *nodes = thread->robust_nodes;
 	struct { u64 first, offset, pending; } list;
+	struct robust *walk = &thread->robust;
 
-	if (!head || !peek(thread, access, head, &list, sizeof(list)))
+	if (!walk->head || !peek(thread, access, walk->head, &list, sizeof(list)))
 		return false;
 
-	if (access->prot == PROT_READ && access->size == sizeof(*nodes) &&
-	    (access->va == head || (access->va == nodes[0] && nodes[0]))) {
-		nodes[1] = access->va;
-		memcpy(&nodes[0], access->pointer, sizeof(*nodes));
-		nodes[0] &= ~1ULL;
+	if (access->prot == PROT_READ && access->size == sizeof(walk->next) && walk->next &&
+	    access->va == walk->next) {
+		walk->node = walk->next == walk->head ? 0 : walk->next;
+		memcpy(&walk->next, access->pointer, sizeof(walk->next));
+		walk->next &= ~1ULL;
+		if (walk->next == walk->head)
+			walk->next = 0;
 		return true;
 	}
-	if (access->prot == PROT_READ && fits(access, head, sizeof(list)))
+	if (access->prot == PROT_READ && fits(access, walk->head, sizeof(list)))
 		return true;
 
 	list.pending &= ~1ULL;
-	return (nodes[1] && nodes[1] != head && fits(access, nodes[1] + list.offset, FUTEX_SIZE)) ||
-	       (list.pending && fits(access, list.pending + list.offset, FUTEX_SIZE));
+	return (walk->node && in_futex(access, walk->node + list.offset, &walk->node)) ||
+	       (list.pending && in_futex(access, list.pending + list.offset, &walk->head));
+}
+
+static bool is_tid(const struct thread *thread, const struct access *access)
+{
+	return access->prot == PROT_WRITE && access->va == thread->clear_tid &&
+	       access->size == FUTEX_SIZE;
 }
 
 /* These tell other threads that this one has gone, so from the first use on, it has. */
 static bool in_last_grants(struct thread *thread, struct access *access)
 {
-	if (thread->state == THREAD_RUNNING || thread->space->owner == thread)
-		return false;
-	if (!(access->prot == PROT_WRITE && thread->clear_tid &&
-	      fits(access, thread->clear_tid, FUTEX_SIZE)) && !in_robust_list(thread, access))
+	if (thread->state == THREAD_RUNNING || thread->space->owner == thread ||
+	    !(is_tid(thread, access) || in_robust_list(thread, access)))
 		return false;
 	thread->state = THREAD_ENDED;
 	return true;
 }
 
-/* A process may install an old action again, so the kernel must not make one up. */
-static bool vet_action(struct thread *thread, const struct grant *grant,
-		       const struct access *access)
+/* Others may now reuse the thread's memory, so nothing is granted any more. */
+static void clear_tid(struct thread *thread, const struct access *access)
 {
-	u64 offset = access->va - grant->start, *handler = access->pointer - offset;
+	thread->clear_tid = 0;
+	thread->robust.head = 0;
+	WRITE_ONCE(*(u32 *)access->pointer, 0);
+}
 
-	if (offset >= sizeof(*handler) || *handler <= SIG_IGN ||
-	    signal_has_handler(thread->space, (u32)thread->args[0], *handler))
-		return true;
-	*handler = 0;
-	return false;
+/*
+ * Two grants start with an aligned word that the process will trust: a handler that it may
+ * install again, or the size of what it will parse.
+ */
+static bool breaks_rule(struct thread *thread, const struct grant *grant,
+			const struct access *access)
+{
+	u64 offset = access->va - grant->start, *word = access->pointer - offset;
+	bool broken = false;
+
+	if (offset < sizeof(*word) && grant->type == GRANT_ACTION)
+		broken = refuse_if(HILPS_RULE_RESUME, *word > SIG_IGN &&
+				   !signal_has_handler(thread->space, (u32)thread->args[0], *word));
+	if (offset < sizeof(*word) && grant->type == GRANT_CONTROL_SIZE)
+		broken = refuse_if(HILPS_RULE_RESULT, *word > thread->max_control);
+	if (broken)
+		*word = 0;
+	return broken;
+}
+
+static void exchange(const struct access *access, u32 *args)
+{
+	u32 seen = READ_ONCE(args[0]);
+
+	if (__atomic_compare_exchange_n((u32 *)access->pointer, &seen, READ_ONCE(args[1]), false,
+					__ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST) && access->spent)
+		*access->spent = 0;
+	args[0] = seen;
 }
 
 u64 copy_user(struct thread *thread, u64 va, u64 way, u64 size)
@@ -182,22 +221,18 @@ u64 copy_user(struct thread *thread, u64 va, u64 way, u64 size)
 		return HILPS_FAILED;
 	}
 
-	if (way == HILPS_COPY_FROM) {
+	if (way == HILPS_COPY_FROM)
 		memcpy(args, access.pointer, access.size);
-	} else if (way == HILPS_COPY_TO) {
+	else if (way == HILPS_COPY_TO && grant)
 		memcpy(access.pointer, args, access.size);
-	} else if (refuse_if(HILPS_RULE_GRANT, access.size != FUTEX_SIZE)) {
+	else if (way == HILPS_COPY_TO)
+		clear_tid(thread, &access);
+	else if (refuse_if(HILPS_RULE_GRANT, access.size != FUTEX_SIZE))
 		return HILPS_FAILED;
-	} else {
-		u32 seen = READ_ONCE(args[0]);
+	else
+		exchange(&access, args);
 
-		__atomic_compare_exchange_n((u32 *)access.pointer, &seen, READ_ONCE(args[1]), false,
-					    __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
-		args[0] = seen;
-	}
-
-	if (grant && grant->type == GRANT_ACTION &&
-	    refuse_if(HILPS_RULE_RESUME, !vet_action(thread, grant, &access)))
+	if (grant && breaks_rule(thread, grant, &access))
 		return space_stop(thread->space);
 	return HILPS_WITH_NUMBER(HILPS_DONE, access.size);
 }

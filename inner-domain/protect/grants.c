@@ -27,12 +27,25 @@ static u64 int_count(u32 count)
 	return count <= MAX_COUNT ? count : 0;
 }
 
-static void grant_vector(struct thread *thread, u32 prot, u64 start, u64 count)
+static u64 grant_vector(struct thread *thread, u32 prot, u64 start, u64 count)
 {
+	struct { u64 start, size; } buffer;
+
+	thread->max_result = 0;
 	if (count > UIO_MAXIOV)
-		return;
-	grant(thread, GRANT_BYTES, PROT_READ, start, count * 2 * sizeof(u64));
+		return HILPS_DONE;
+
+	for (u64 i = 0; i < count; i++) {
+		u64 outcome = memory_read(thread->space, start + i * sizeof(buffer), &buffer,
+					  sizeof(buffer));
+
+		if (outcome)
+			return outcome;
+		thread->max_result += buffer.size < MAX_COUNT ? buffer.size : MAX_COUNT;
+	}
+	grant(thread, GRANT_BYTES, PROT_READ, start, count * sizeof(buffer));
 	grant(thread, GRANT_VECTOR, prot, start, count);
+	return HILPS_DONE;
 }
 
 static u64 grant_message(struct thread *thread, u32 prot, u64 va)
@@ -40,17 +53,19 @@ static u64 grant_message(struct thread *thread, u32 prot, u64 va)
 	struct message message;
 	u64 outcome = memory_read(thread->space, va, &message, sizeof(message));
 
-	if (outcome)
-		return outcome;
+	if (outcome || va % sizeof(u64))
+		return outcome ?: HILPS_BAD_ADDRESS;
+
+	thread->max_control = message.control_size;
+	if (prot & PROT_WRITE) {
+		grant(thread, GRANT_BYTES, prot, va + offsetof(struct message, name_size), 4);
+		grant(thread, GRANT_CONTROL_SIZE, prot, va + offsetof(struct message, control_size),
+		      sizeof(message.control_size) + sizeof(message.flags));
+	}
 	grant(thread, GRANT_BYTES, PROT_READ, va, sizeof(message));
 	grant(thread, GRANT_BYTES, prot, message.name, int_count(message.name_size));
 	grant(thread, GRANT_BYTES, prot, message.control, message.control_size & MAX_COUNT);
-	grant_vector(thread, prot, message.vector, message.vector_size);
-	if (prot & PROT_WRITE) {
-		grant(thread, GRANT_BYTES, prot, va + offsetof(struct message, name_size), 4);
-		grant(thread, GRANT_BYTES, prot, va + offsetof(struct message, control_size), 8 + 4);
-	}
-	return HILPS_DONE;
+	return grant_vector(thread, prot, message.vector, message.vector_size);
 }
 
 static u64 grant_sized(struct thread *thread, u32 prot, u64 va, u64 size_va)
@@ -92,8 +107,7 @@ u64 grant_pointer(struct thread *thread, const struct pointer *pointer)
 	case GRANT_MASK_PAIR:
 		return grant_mask_pair(thread, va);
 	case GRANT_VECTOR:
-		grant_vector(thread, pointer->prot, va, count);
-		break;
+		return grant_vector(thread, pointer->prot, va, count);
 	case GRANT_FDS:
 		grant(thread, GRANT_BYTES, pointer->prot, va, (int_count(count) + 63) / 64 * 8);
 		break;

@@ -77,6 +77,12 @@ u64 prepare_munmap(struct thread *thread)
 	return unmap(thread, start, size);
 }
 
+/* The pages have gone, whatever the kernel says. */
+u64 finish_munmap(struct thread *thread, u64 result)
+{
+	return 0;
+}
+
 /* MADV_DONTNEED. The pages start afresh. */
 u64 prepare_discard(struct thread *thread)
 {
@@ -175,12 +181,12 @@ u64 prepare_mremap(struct thread *thread)
 	return unmap(thread, args[REMAP_TO], new);
 }
 
-static bool may_remap(struct space *space, const u64 *args, u64 kept, u64 size, u64 to)
+static bool may_remap(struct space *space, const u64 *args, u64 old, u64 size, u64 to)
 {
 	if (args[REMAP_FLAGS] & MREMAP_FIXED)
 		return to == args[REMAP_TO] && regions_are_free(space, to, size);
 	if (to == args[REMAP_FROM])
-		return size == kept || regions_are_free(space, to + kept, size - kept);
+		return size == old || regions_are_free(space, to + old, size - old);
 	return (args[REMAP_FLAGS] & MREMAP_MAYMOVE) && regions_are_free(space, to, size);
 }
 
@@ -188,19 +194,21 @@ u64 finish_mremap(struct thread *thread, u64 to)
 {
 	const u64 *args = thread->args, from = args[REMAP_FROM];
 	u64 old = page_align(args[REMAP_OLD_SIZE]), size = page_align(args[REMAP_NEW_SIZE]);
-	u64 kept = size < old ? size : old;
 	struct space *space = thread->space;
 	struct region region;
 
+	/* The tail has gone, whatever the kernel says. */
+	if (size < old)
+		return from;
 	if (is_error(to))
 		return to;
-	if (refuse_if(HILPS_RULE_RESULT, !may_remap(space, args, kept, size, to)))
+	if (refuse_if(HILPS_RULE_RESULT, !may_remap(space, args, old, size, to)))
 		return -ENOMEM;
 
 	region = *region_at(space, from);
 	if (to != from) {
-		regions_set(space, (struct region){ from, from + kept });
-		begin_sweep(space, page_move, from, kept, to - from);
+		regions_set(space, (struct region){ from, from + old });
+		begin_sweep(space, page_move, from, old, to - from);
 	}
 	regions_set(space, (struct region){
 		to, to + size, region.origin + to - from, region.kind, region.prot

@@ -204,9 +204,9 @@ static bool fill(struct space *space, const struct region *region, u64 va, u64 o
 	return true;
 }
 
-static u64 map_private(struct space *space, const struct region *region, u64 va, phys_t pa)
+static u64 map_private(struct space *space, const struct region *region, u64 need, phys_t pa)
 {
-	u64 *entry = make_entry(space, va);
+	u64 va = need & PAGE_MASK, *entry = make_entry(space, va);
 
 	if (!entry)
 		return HILPS_NEEDS_FRAMES;
@@ -218,6 +218,10 @@ static u64 map_private(struct space *space, const struct region *region, u64 va,
 		hw_flush_private_tlbs();
 		return HILPS_DONE;
 	}
+
+	/* A running thread's stores would be lost from a copy. */
+	if (*entry & DESC_VALID ? !(*entry & DESC_RDONLY) : need & HILPS_COPY_PAGE)
+		return HILPS_SKIP;
 
 	if (!frame_hide(pa, ROLE_PAGE, va))
 		return HILPS_FAILED;
@@ -240,8 +244,10 @@ static u64 map_private(struct space *space, const struct region *region, u64 va,
 }
 
 /* If the page is in another frame, it is copied: that is how a fork's pages part. */
-u64 page_map(struct space *space, u64 va, bool write, phys_t pa)
+u64 page_map(struct space *space, u64 need, phys_t pa)
 {
+	const bool write = need & HILPS_FOR_WRITE;
+	const u64 va = need & PAGE_MASK;
 	u64 outcome = memory_fault(space, va, write ? PROT_WRITE : PROT_READ);
 	const struct region *region = region_at(space, va);
 
@@ -250,9 +256,10 @@ u64 page_map(struct space *space, u64 va, bool write, phys_t pa)
 	    refuse_if(HILPS_RULE_CALL, space->state != SPACE_LIVE || space->sweep.visit) ||
 	    refuse_if(HILPS_RULE_CALL, !frame_find(pa)))
 		return HILPS_FAILED;
-	if (HILPS_OUTCOME(outcome) == HILPS_BAD_ADDRESS)
+	/* Another thread may have changed the mapping since the need arose. */
+	if (HILPS_OUTCOME(outcome) == HILPS_BAD_ADDRESS || ((outcome ^ need) & HILPS_SHARED_PAGE))
 		return outcome;
 	if (region->kind == REGION_SHARED)
 		return map_shared(space, va, write, pa);
-	return map_private(space, region, va, pa);
+	return map_private(space, region, need, pa);
 }

@@ -39,16 +39,18 @@ bool signal_has_handler(const struct space *space, u64 number, u64 address)
 u64 enter_sigaction(struct thread *thread)
 {
 	u32 index = thread->args[0] - 1;
-	struct { u64 handler, flags; } action;
+	u64 outcome = HILPS_DONE, set = thread->args[1], get = thread->args[2];
+	struct { u64 handler, flags; } action = {};
 	struct handler *handler;
-	u64 outcome;
 
-	if (index >= NR_SIGNALS || thread->args[2] % sizeof(u64))
+	if (index >= NR_SIGNALS || get % sizeof(u64))
 		return fail(thread, EINVAL);
-	if (!thread->args[1])
-		return HILPS_DONE;
 
-	outcome = memory_read(thread->space, thread->args[1], &action, sizeof(action));
+	/* The kernel may leave the old action unwritten, with data of its choosing in it. */
+	if (get && get != set)
+		outcome = memory_write(thread->space, get, &action, sizeof(action.handler));
+	if (set && !outcome)
+		outcome = memory_read(thread->space, set, &action, sizeof(action));
 	if (outcome || action.handler <= SIG_IGN)
 		return outcome;
 	handler = &thread->space->own.handlers[index];
@@ -116,12 +118,29 @@ static u64 push_frame(struct thread *thread, const struct hilps_signal *signal, 
 	       memory_write(thread->space, va + FRAME_SIZE, &context->regs.x[29], 2 * sizeof(u64));
 }
 
+/* The kernel can nest signals at will. A frame must neither leave its stack nor be shared. */
+static bool place_frame(struct thread *thread, const struct handler *handler, u64 *va)
+{
+	u64 flags = describe_altstack(thread).flags, top = thread->context.regs.sp;
+	bool alternate = flags == SS_ONSTACK || (!flags && handler->on_altstack);
+
+	if (alternate && !flags)
+		top = thread->altstack.end;
+	*va = (top & ~15ULL) - 2 * sizeof(u64) - FRAME_SIZE;
+
+	for (u64 page = *va & PAGE_MASK; page < top; page += PAGE_SIZE)
+		if (memory_fault(thread->space, page, PROT_WRITE) !=
+		    (HILPS_NEEDS_PAGE | HILPS_FOR_WRITE | page))
+			return false;
+	return *va < top && (!alternate || *va > thread->altstack.start);
+}
+
 u64 signal_deliver(struct thread *thread, u64 handler)
 {
 	struct registers *regs = &thread->context.regs;
 	struct space *space = thread->space;
 	struct hilps_signal signal;
-	u64 va = regs->sp, outcome;
+	u64 va, outcome;
 	u32 number;
 
 	memcpy(&signal, this_cpu()->args, sizeof(signal));
@@ -131,9 +150,8 @@ u64 signal_deliver(struct thread *thread, u64 handler)
 	if (refuse_if(HILPS_RULE_RESUME, !signal_has_handler(space, number, handler)))
 		return space_stop(space);
 
-	if (space->own.handlers[number - 1].on_altstack && !describe_altstack(thread).flags)
-		va = thread->altstack.end;
-	va = (va & ~15ULL) - 2 * sizeof(u64) - FRAME_SIZE;
+	if (!place_frame(thread, &space->own.handlers[number - 1], &va))
+		return HILPS_BAD_ADDRESS;
 	outcome = push_frame(thread, &signal, va);
 	if (outcome)
 		return outcome;

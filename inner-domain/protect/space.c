@@ -4,6 +4,8 @@
 
 /* Entries, or runs of empty ones, for each call. */
 #define SWEEP_STEPS	8
+/* The kernel sizes the stack, and must not put anything where it would overflow to. */
+#define STACK_GUARD	BIT(20)
 
 _Static_assert(sizeof(struct space) <= PAGE_SIZE, "a record takes one frame");
 
@@ -103,6 +105,7 @@ u64 space_start(struct space *space)
 	if (!add_region(space, layout.image, header->pages * PAGE_SIZE, REGION_IMAGE, PROT_READ) ||
 	    !add_region(space, layout.stack, start->area - layout.stack, REGION_ZEROES,
 			PROT_READ | PROT_WRITE) ||
+	    !add_region(space, layout.stack - STACK_GUARD, STACK_GUARD, REGION_ZEROES, 0) ||
 	    !add_region(space, start->area, start->area_size, REGION_SHARED, PROT_READ) ||
 	    refuse_if(HILPS_RULE_RESULT, !regions_are_free(space, layout.brk, PAGE_SIZE)))
 		return space_stop(space);

@@ -133,7 +133,7 @@ void regions_protect(struct space *space, u64 start, u64 end, u32 prot);
 void regions_copy(struct space *to, struct space *from);
 
 /* pages.c */
-u64 page_map(struct space *space, u64 va, bool write, phys_t pa);
+u64 page_map(struct space *space, u64 need, phys_t pa);
 u64 page_expose(phys_t pa);
 visitor page_evict, page_drop, page_move, page_fork;
 

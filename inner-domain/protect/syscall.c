@@ -166,6 +166,20 @@ u64 enter_recvfrom(struct thread *thread)
 	return HILPS_DONE;
 }
 
+u64 enter_recvmsg(struct thread *thread)
+{
+	if (thread->args[2] & MSG_TRUNC)
+		thread->max_result = ~0ULL;
+	return HILPS_DONE;
+}
+
+/* With no room, the process asks how much it needs. */
+u64 enter_size_query(struct thread *thread)
+{
+	thread->max_result = thread->max_result ?: ~0ULL;
+	return HILPS_DONE;
+}
+
 /* Keys come from here, so the kernel has no say. Up to 256 bytes are never cut short. */
 u64 enter_getrandom(struct thread *thread)
 {

@@ -27,6 +27,9 @@
 /* Its result counts what it did of the argument @count. */
 #define COUNTED(name, nr, args, count, ...)	\
 	[nr] = ROW(args, .bound = (count) + 1, .pointers = { __VA_ARGS__ })
+/* The same, unless that argument is 0. */
+#define QUERY(name, nr, args, count, ...)	\
+	[nr] = ROW(args, .bound = (count) + 1, .pointers = { __VA_ARGS__ }, .enter = enter_size_query)
 #define SPECIAL(name, nr, args, ...)		[nr] = ROW(args, __VA_ARGS__)
 
 /* Sizes of structures. */
@@ -48,9 +51,9 @@ static const struct syscall calls[] = {
 	CALL(setxattr, 5, 5, STRING(0), STRING(1), INS(2, 3, 1)),
 	CALL(lsetxattr, 6, 5, STRING(0), STRING(1), INS(2, 3, 1)),
 	CALL(fsetxattr, 7, 5, STRING(1), INS(2, 3, 1)),
-	CALL(getxattr, 8, 4, STRING(0), STRING(1), OUTS(2, 3, 1)),
-	CALL(lgetxattr, 9, 4, STRING(0), STRING(1), OUTS(2, 3, 1)),
-	CALL(fgetxattr, 10, 4, STRING(1), OUTS(2, 3, 1)),
+	QUERY(getxattr, 8, 4, 3, STRING(0), STRING(1), OUTS(2, 3, 1)),
+	QUERY(lgetxattr, 9, 4, 3, STRING(0), STRING(1), OUTS(2, 3, 1)),
+	QUERY(fgetxattr, 10, 4, 3, STRING(1), OUTS(2, 3, 1)),
 	COUNTED(getcwd, 17, 2, 1, OUTS(0, 1, 1)),
 	CALL(dup, 23, 1),
 	CALL(dup3, 24, 3),
@@ -139,7 +142,7 @@ static const struct syscall calls[] = {
 	CALL(getsockopt, 209, 5, SIZED(3, PROT_WRITE)),
 	CALL(shutdown, 210, 2),
 	CALL(sendmsg, 211, 3, MESSAGE(1, PROT_READ)),
-	CALL(recvmsg, 212, 3, MESSAGE(1, PROT_WRITE)),
+	SPECIAL(recvmsg, 212, 3, .pointers = { MESSAGE(1, PROT_WRITE) }, .enter = enter_recvmsg),
 	CALL(accept4, 242, 4, SIZED(1, PROT_WRITE)),
 
 	/* Time. */
@@ -220,7 +223,7 @@ static const struct syscall calls[] = {
 	CALL(getresuid, 148, 3, OUT(0, 4), OUT(1, 4), OUT(2, 4)),
 	CALL(setresgid, 149, 3),
 	CALL(getresgid, 150, 3, OUT(0, 4), OUT(1, 4), OUT(2, 4)),
-	CALL(getgroups, 158, 2, OUTS(1, 0, 4)),
+	QUERY(getgroups, 158, 2, 0, OUTS(1, 0, 4)),
 	CALL(setgroups, 159, 2, INS(1, 0, 4)),
 	CALL(getuid, 174, 0),
 	CALL(geteuid, 175, 0),
@@ -229,7 +232,7 @@ static const struct syscall calls[] = {
 
 	/* Memory. */
 	SPECIAL(brk, 214, 1, .prepare = prepare_brk, .finish = finish_brk),
-	SPECIAL(munmap, 215, 2, .prepare = prepare_munmap),
+	SPECIAL(munmap, 215, 2, .prepare = prepare_munmap, .finish = finish_munmap),
 	SPECIAL(mremap, 216, 4, .enter = enter_mremap, .prepare = prepare_mremap,
 		.finish = finish_mremap),
 	SPECIAL(mmap, 222, 6, .prepare = prepare_mmap, .finish = finish_mmap),

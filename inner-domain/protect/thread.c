@@ -87,21 +87,23 @@ u64 finish_clone(struct thread *thread, u64 result)
 {
 	struct thread *child = record_find(thread->child.handle, ROLE_THREAD);
 	u64 flags = thread->args[CLONE_FLAGS];
-	bool wrong = !(u32)result;
+	bool wrong = !result || result > 0x7fffffff;
 
 	if (child && child->serial != thread->child.serial)
 		child = NULL;
 
-	if ((flags & CLONE_VM) && (is_error(result) || (flags & CLONE_VFORK))) {
-		if (is_error(result))
-			wrong = !child || child->state != THREAD_NEW;
-		else if (child)
-			wrong |= child->state == THREAD_RUNNING || thread->space->owner == child;
-		if (child && !wrong)
-			child->state = THREAD_ENDED;
-	}
-	if (refuse_if(HILPS_RULE_RESULT, wrong))
+	if (is_error(result))
+		wrong = (flags & CLONE_VM) && (!child || child->state != THREAD_NEW);
+	else if (child && (flags & CLONE_VM) && (flags & CLONE_VFORK))
+		wrong |= child->state == THREAD_RUNNING || thread->space->owner == child;
+
+	if (refuse_if(HILPS_RULE_RESULT, wrong)) {
 		space_stop(thread->space);
+	} else if (child && (flags & CLONE_VM) && (is_error(result) || (flags & CLONE_VFORK))) {
+		child->state = THREAD_ENDED;
+		child->clear_tid = 0;
+		child->robust.head = 0;
+	}
 	return result;
 }
 
@@ -119,6 +121,6 @@ u64 enter_tid_address(struct thread *thread)
 
 u64 enter_robust_list(struct thread *thread)
 {
-	thread->robust_head = thread->args[0];
+	thread->robust = (struct robust){ thread->args[0], 0, thread->args[0] };
 	return HILPS_DONE;
 }

@@ -15,6 +15,7 @@ enum grant_type {
 	GRANT_NONE,
 	GRANT_BYTES,
 	GRANT_ACTION,		/* a struct sigaction, which must name no new handler */
+	GRANT_CONTROL_SIZE,	/* a msg_controllen, which must not grow */
 	GRANT_STRING,		/* @size is as far as it is known to go on */
 	GRANT_STRINGS,		/* the same, for an array of pointers to them */
 	GRANT_VECTOR,		/* the buffers of @size iovecs */
@@ -80,7 +81,7 @@ struct thread {
 
 	const struct syscall *call;
 	u64 args[NR_ARGS];	/* as the kernel sees them */
-	u64 max_result;
+	u64 max_result, max_control;
 	unsigned int nr_grants;
 	struct grant grants[MAX_GRANTS];
 	struct grant string;	/* the last one that the kernel took from an array */
@@ -90,8 +91,10 @@ struct thread {
 
 	struct hilps_range altstack;
 	u64 clear_tid;
-	u64 robust_head;
-	u64 robust_nodes[2];	/* the last two that the kernel has come to */
+	struct robust {
+		u64 head;
+		u64 node, next;	/* how far the kernel has come in its one walk */
+	} robust;
 };
 
 static inline bool is_error(u64 result)
@@ -119,7 +122,7 @@ u64 syscall_begin(struct thread *thread);
 void syscall_end(struct thread *thread, u64 result);
 u64 syscall_prepare(struct thread *thread);
 u64 syscall_finish(struct thread *thread, u64 result);
-call_hook enter_recvfrom, enter_getrandom;
+call_hook enter_recvfrom, enter_recvmsg, enter_size_query, enter_getrandom;
 
 /* grants.c */
 void grant(struct thread *thread, enum grant_type type, u32 prot, u64 start, u64 size);
@@ -137,7 +140,7 @@ result_hook finish_clone;
 /* mappings.c */
 call_hook prepare_mmap, prepare_munmap, prepare_mprotect, prepare_discard, prepare_brk;
 call_hook enter_mremap, prepare_mremap;
-result_hook finish_mmap, finish_mprotect, finish_brk, finish_mremap;
+result_hook finish_mmap, finish_munmap, finish_mprotect, finish_brk, finish_mremap;
 
 /* signals.c */
 call_hook enter_sigaction, enter_sigaltstack, enter_sigreturn;

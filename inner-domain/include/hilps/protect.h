@@ -36,7 +36,7 @@ enum hilps_protect_op {
 	HILPS_OPEN,		/* make a space for the container's header in the argument page */
 	/* For a space. */
 	HILPS_START,		/* make its first thread, from the struct hilps_start_layout there */
-	HILPS_MAP_PAGE,		/* use frame @b for page @a; a page of the image has its tag there */
+	HILPS_MAP_PAGE,		/* use frame @b for the need @a; an image page has its tag there */
 	HILPS_EVICT,		/* expose or unmap the pages from @a to @b; the value is how far */
 	HILPS_STOP_SPACE,	/* wipe its pages; no thread of it will resume */
 	HILPS_END_SPACE,	/* the same, and free its records; it must have no threads */
@@ -68,6 +68,7 @@ enum hilps_outcome_kind {
 /* Beside a page's address. */
 #define HILPS_FOR_WRITE		0x100
 #define HILPS_SHARED_PAGE	0x200
+#define HILPS_COPY_PAGE		0x400	/* the frame is empty; HILPS_SKIP if there is none to copy */
 
 enum hilps_copy_way {
 	HILPS_COPY_FROM,

@@ -4,6 +4,7 @@
 
 #include <linux/export.h>
 #include <linux/hash.h>
+#include <linux/ratelimit.h>
 
 #include <asm/compiler.h>
 
@@ -31,13 +32,21 @@ static bool is_flood(u64 status, u64 address, u64 value)
 	return repeats >= MAX_REPEATS;
 }
 
+/* Any user can break the rules for protected processes. */
+static bool is_too_often(u64 status)
+{
+	static DEFINE_RATELIMIT_STATE(limit, DEFAULT_RATELIMIT_INTERVAL, 100);
+
+	return HILPS_STATUS_RULE(status) >= HILPS_RULE_PROGRAM && !__ratelimit(&limit);
+}
+
 static void report(u64 nr, u64 status, u64 address, u64 value, unsigned long caller)
 {
 	/* The scheduler makes these with its locks held. */
 	bool defer = nr == HILPS_CALL_SWITCH_MM || nr == HILPS_CALL_SET_REGISTER;
 	char line[256];
 
-	if (is_flood(status, address, value))
+	if (is_flood(status, address, value) || is_too_often(status))
 		return;
 
 	snprintf(line, sizeof(line), "%s %s rule=%s address=%#llx value=%#llx caller=%pS\n",

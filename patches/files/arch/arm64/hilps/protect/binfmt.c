@@ -6,7 +6,6 @@
 #include <linux/crc32.h>
 #include <linux/elf.h>
 #include <linux/elf-randomize.h>
-#include <linux/file.h>
 #include <linux/fs.h>
 #include <linux/mman.h>
 #include <linux/personality.h>
@@ -73,7 +72,6 @@ static struct hilps_image *read_image(struct linux_binprm *bprm,
 	if (!image)
 		return ERR_PTR(-ENOMEM);
 	kref_init(&image->kref);
-	image->file = get_file(bprm->file);
 	image->pages = header->pages;
 	error = read_at(bprm->file, image->tags, flex_array_size(image, tags, image->pages),
 			hilps_container_tags(header));
@@ -241,6 +239,9 @@ static int load(struct linux_binprm *bprm)
 	memcpy(&header, bprm->buf, sizeof(header));
 	if (memcmp(header.magic, HILPS_CONTAINER_MAGIC, sizeof(header.magic)))
 		return -ENOEXEC;
+	/* A tracer has changed the call. */
+	if (current->thread.hilps && current->thread.hilps->prepared)
+		return -EPERM;
 
 	space = open_space(bprm, &header);
 	if (IS_ERR(space))

@@ -27,16 +27,17 @@ struct request {
 	struct folio *under_writeback;
 };
 
+/* The inner domain ignores it for a page that is not the image's. */
 static void put_tag(const struct request *request)
 {
 	const struct hilps_image *image = request->space->image;
 	pgoff_t index = linear_page_index(request->vma, request->address) - 1;
 
-	if (request->vma->vm_file == image->file && index < image->pages)
+	if (index < image->pages)
 		memcpy(hilps_args(), image->tags[index], HILPS_PAGE_TAG_SIZE);
 }
 
-static int map(const struct request *request, struct page *page)
+static int map(const struct request *request, struct page *page, u64 flags)
 {
 	struct hilps_space *space = request->space;
 
@@ -45,12 +46,14 @@ static int map(const struct request *request, struct page *page)
 		return RETRY;
 
 	put_tag(request);
-	switch (HILPS_OUTCOME(protect_call(HILPS_MAP_PAGE, space->handle, request->need,
+	switch (HILPS_OUTCOME(protect_call(HILPS_MAP_PAGE, space->handle, request->need | flags,
 					   page_to_phys(page)))) {
 	case HILPS_DONE:
 		return MAPPED;
 	case HILPS_NEEDS_FRAMES:
 		return NEEDS_FRAMES;
+	case HILPS_SKIP:
+		return NEEDS_FAULT;
 	case HILPS_FAILED:
 		return -EKEYREJECTED;
 	default:
@@ -73,7 +76,7 @@ static int map_copy(struct request *request, struct folio_walk *walk, struct fol
 
 	if (!new)
 		return NEEDS_COPY;
-	progress = map(request, &new->page);
+	progress = map(request, &new->page, HILPS_COPY_PAGE);
 	if (progress != MAPPED)
 		return progress;
 
@@ -105,21 +108,21 @@ static int map_private(struct request *request, struct folio_walk *walk, struct 
 		return NEEDS_WRITEBACK;
 	}
 	set_hidden_pte(walk->ptep, walk->pte);
-	return map(request, walk->page);
+	return map(request, walk->page, 0);
 }
 
 static int map_shared(struct request *request, struct folio_walk *walk)
 {
 	if ((request->need & HILPS_FOR_WRITE) && !(pte_write(walk->pte) && pte_dirty(walk->pte)))
 		return NEEDS_FAULT;
-	return map(request, walk->page);
+	return map(request, pte_page(walk->pte), 0);
 }
 
 /* This does not sleep. */
 static int attempt(struct request *request)
 {
 	struct folio_walk walk;
-	struct folio *folio = folio_walk_start(&walk, request->vma, request->address, 0);
+	struct folio *folio = folio_walk_start(&walk, request->vma, request->address, FW_ZEROPAGE);
 	int progress = -EIO;
 
 	if (!folio)
@@ -175,6 +178,7 @@ static int supply(struct request *request)
 		progress = meet_need(request, progress);
 		if (progress || fatal_signal_pending(current))
 			break;
+		cond_resched();
 	}
 	if (request->copy)
 		folio_put(request->copy);
@@ -222,8 +226,8 @@ int hilps_supply_page(struct hilps_space *space, u64 need)
 	int error = -EAGAIN;
 
 	if (!faulthandler_disabled()) {
-		if (!owner)
-			down_read(&space->mappings);
+		if (!owner && down_read_killable(&space->mappings))
+			return -EINTR;
 		mmap_read_lock(mm);
 		error = supply_locked(space, need, supply);
 		mmap_read_unlock(mm);

@@ -20,7 +20,6 @@
 /* What a process and its forks need of their container. */
 struct hilps_image {
 	struct kref kref;
-	struct file *file;
 	u32 pages;
 	u8 tags[][HILPS_PAGE_TAG_SIZE];
 };
@@ -47,6 +46,8 @@ struct hilps_thread {
 	struct hilps_space *space;
 	long result;			/* of its system call, until it next runs */
 	struct hilps_thread *child;	/* of a clone, until a task has it */
+	sigset_t mask;			/* of signals, to restore after a fork */
+	bool prepared;			/* for the call that it is in */
 };
 
 #define protect_call(op, handle, a, b)	\
@@ -60,6 +61,7 @@ int hilps_supply_page(struct hilps_space *space, u64 need);
 
 /* run.c */
 void hilps_syscall(struct pt_regs *regs, unsigned int number);
+void hilps_plain_syscall(struct pt_regs *regs, unsigned int number);
 
 /* signal.c */
 bool hilps_must_restart(long result);

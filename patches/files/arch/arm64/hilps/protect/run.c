@@ -74,7 +74,7 @@ static void sigreturn(u64 mask)
 }
 
 /* An exec may end the thread, or put another in its place. */
-static void plain_syscall(struct pt_regs *regs, unsigned int number)
+void hilps_plain_syscall(struct pt_regs *regs, unsigned int number)
 {
 	struct hilps_thread *thread;
 
@@ -99,7 +99,7 @@ static void serve(struct hilps_thread *thread, struct pt_regs *regs, u64 outcome
 	case HILPS_AGAIN:
 		break;
 	case HILPS_SYSCALL:
-		plain_syscall(regs, HILPS_NUMBER(outcome));
+		hilps_plain_syscall(regs, HILPS_NUMBER(outcome));
 		break;
 	case HILPS_PREPARED_SYSCALL:
 		hilps_prepared_syscall(thread, regs, HILPS_NUMBER(outcome));

@@ -57,12 +57,10 @@ void hilps_handle_signal(struct hilps_thread *thread, struct pt_regs *regs)
 		return deliver(thread, &ksig);
 
 	restore_saved_sigmask();
-	if (thread->result == -ERESTART_RESTARTBLOCK) {
-		hilps_syscall(regs, __NR_restart_syscall);
-		thread->result = regs->regs[0];
-	} else if (hilps_must_restart(thread->result)) {
+	if (thread->result == -ERESTART_RESTARTBLOCK)
+		hilps_plain_syscall(regs, __NR_restart_syscall);
+	else if (hilps_must_restart(thread->result))
 		thread->result = HILPS_RESTART;
-	}
 }
 
 static bool is_mapped(unsigned long address)

@@ -2,7 +2,6 @@
 /* Tie a space of the inner domain to an mm, and lend it frames for its records. */
 #include "protect.h"
 
-#include <linux/file.h>
 #include <linux/mm.h>
 #include <linux/slab.h>
 
@@ -140,10 +139,7 @@ int hilps_space_attach(struct hilps_space *space, struct mm_struct *mm)
 
 static void free_image(struct kref *kref)
 {
-	struct hilps_image *image = container_of(kref, struct hilps_image, kref);
-
-	fput(image->file);
-	kvfree(image);
+	kvfree(container_of(kref, struct hilps_image, kref));
 }
 
 void hilps_image_put(struct hilps_image *image)

@@ -2,6 +2,7 @@
 /* Tie a thread of the inner domain to a task, and make the calls that it must prepare. */
 #include "protect.h"
 
+#include <linux/mm.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/task.h>
 #include <linux/slab.h>
@@ -30,6 +31,28 @@ void hilps_thread_end(struct hilps_thread **holder)
 	kfree(thread);
 }
 
+/* The inner domain has shared every private page, so Linux must have too. */
+static bool has_copied_all(struct mm_struct *mm)
+{
+	struct vm_area_struct *vma;
+	VMA_ITERATOR(vmi, mm, 0);
+	bool all = true;
+
+	mmap_read_lock(mm);
+	for_each_vma(vmi, vma)
+		all &= !is_cow_mapping(vma->vm_flags) ||
+		       !(vma->vm_flags & (VM_DONTCOPY | VM_WIPEONFORK));
+	mmap_read_unlock(mm);
+	return all;
+}
+
+static int finish_fork(struct task_struct *task, struct hilps_thread *parent)
+{
+	task->blocked = parent->mask;
+	return has_copied_all(current->mm) ? hilps_space_attach(parent->child->space, task->mm) :
+					     -EPERM;
+}
+
 int __hilps_copy_thread(struct task_struct *task)
 {
 	struct hilps_thread *parent = current->thread.hilps;
@@ -43,7 +66,7 @@ int __hilps_copy_thread(struct task_struct *task)
 	if (!parent->child || fork != (parent->child->space != parent->space))
 		return -EPERM;
 
-	error = fork ? hilps_space_attach(parent->child->space, task->mm) : 0;
+	error = fork ? finish_fork(task, parent) : 0;
 	if (!error) {
 		swap(task->thread.hilps, parent->child);
 		set_tsk_thread_flag(task, TIF_NOTIFY_RESUME);
@@ -51,15 +74,31 @@ int __hilps_copy_thread(struct task_struct *task)
 	return error;
 }
 
-/* For a clone that has failed, the inner domain wants to see that the child has never run. */
+static void unlock_mappings(struct hilps_space *space)
+{
+	WRITE_ONCE(space->owner, NULL);
+	up_write(&space->mappings);
+}
+
 void exit_thread(struct task_struct *task)
 {
-	if (!task->thread.hilps)
+	struct hilps_thread *thread = task->thread.hilps;
+
+	if (!thread)
 		return;
-	if (task == current)
-		hilps_thread_end(&task->thread.hilps);
-	else
+	/* A clone has failed. The inner domain wants to see that the child has never run. */
+	if (task != current) {
 		swap(task->thread.hilps, current->thread.hilps->child);
+		return;
+	}
+
+	/* seccomp, or a tracer, can end a task in the middle of a prepared call. */
+	if (READ_ONCE(thread->space->owner) == task) {
+		hilps_space_wipe(thread->space);
+		unlock_mappings(thread->space);
+	}
+	hilps_thread_end(&thread->child);
+	hilps_thread_end(&task->thread.hilps);
 }
 
 static void adopt_child(struct hilps_thread *parent, u64 thread, u64 handle)
@@ -108,7 +147,9 @@ static void call_prepared(struct hilps_thread *thread, struct pt_regs *regs, uns
 	u64 outcome = prepare(thread);
 
 	if (outcome == HILPS_DONE) {
+		thread->prepared = true;
 		hilps_syscall(regs, number);
+		thread->prepared = false;
 		outcome = finish(thread, regs->regs[0]);
 	}
 	/* Out of memory, half way. */
@@ -119,17 +160,32 @@ static void call_prepared(struct hilps_thread *thread, struct pt_regs *regs, uns
 	hilps_thread_end(&thread->child);
 }
 
+/* Linux starts a fork again if a signal is pending, and preparing one may take long. */
+static void call_fork(struct hilps_thread *thread, struct pt_regs *regs)
+{
+	sigset_t all;
+
+	siginitsetinv(&all, sigmask(SIGKILL) | sigmask(SIGSTOP));
+	sigprocmask(SIG_BLOCK, &all, &thread->mask);
+	thread->space->forking = true;
+	call_prepared(thread, regs, __NR_clone);
+	thread->space->forking = false;
+	sigprocmask(SIG_SETMASK, &thread->mask, NULL);
+}
+
 void hilps_prepared_syscall(struct hilps_thread *thread, struct pt_regs *regs, unsigned int number)
 {
 	struct hilps_space *space = thread->space;
 
-	thread->result = 0;
 	if (number == __NR_clone && (regs->regs[0] & CLONE_VM))
 		return call_prepared(thread, regs, number);
+	if (down_write_killable(&space->mappings))
+		return;
 
-	guard(rwsem_write)(&space->mappings);
 	WRITE_ONCE(space->owner, current);
-	space->forking = number == __NR_clone;
-	call_prepared(thread, regs, number);
-	WRITE_ONCE(space->owner, NULL);
+	if (number == __NR_clone)
+		call_fork(thread, regs);
+	else
+		call_prepared(thread, regs, number);
+	unlock_mappings(space);
 }

@@ -234,16 +234,76 @@ static void brk_overlaps(void)
 	overlap(CALL_BRK, SYS_brk);
 }
 
-static void count_too_large(void)
+/* Where the stack would overflow to. */
+static void mmap_below_stack(void)
+{
+	struct puppet puppet = puppet_start(1);
+	FILE *maps = fdopen(puppet_open(&puppet, "maps", O_RDONLY), "r");
+	char line[256] = "";
+
+	while (maps && fgets(line, sizeof(line), maps) && !strstr(line, "[stack]"))
+		;
+	check(maps && !fclose(maps));
+	catch_call(&puppet, CALL_MMAP, SYS_mmap, 0);
+	change_result(&puppet, strtoull(line, NULL, 16) - PAGE);
+	check(puppet_answer(&puppet) == 'y');
+	expect_refusal("protect", "result");
+	puppet_end(&puppet);
+}
+
+static void impossible(enum order order, long number, uint64_t result, const char *call)
 {
 	struct puppet puppet = puppet_start(1);
 
-	catch_call(&puppet, CALL_PIPE, SYS_read, STDERR_FILENO);
-	change_result(&puppet, PAGE);
+	catch_call(&puppet, order, number, STDERR_FILENO);
+	change_result(&puppet, result);
 	if (protected)
-		return puppet_expect_stopped(&puppet, "run", "result");
+		return puppet_expect_stopped(&puppet, call, "result");
 	check(puppet_answer(&puppet) == 'n');
 	puppet_end(&puppet);
+}
+
+static void count_too_large(void)
+{
+	impossible(CALL_PIPE, SYS_read, 9, "run");
+}
+
+static void vector_count_too_large(void)
+{
+	impossible(CALL_READV, SYS_readv, 9, "run");
+}
+
+/* As an int, it is an error. */
+static void pid_too_large(void)
+{
+	impossible(CALL_FORK, SYS_clone, UINT32_MAX, "protect");
+}
+
+static void action_left_unwritten(void)
+{
+	struct puppet puppet = puppet_start(1);
+	struct user_regs_struct regs = catch_call(&puppet, CALL_SIGACTION, SYS_rt_sigaction, 0);
+
+	regs.regs[2] = 0;
+	set_and_release(&puppet, &regs);
+	check(puppet_answer(&puppet) == (protected ? 'y' : 'n'));
+	puppet_end(&puppet);
+}
+
+/* Half way through a fork. Its other threads must not wait for ever, and no frame be lost. */
+static void fork_turns_into_exit(void)
+{
+	long unmapped = spy(SPY_COUNT_UNMAPPED, 0, 0);
+	struct puppet puppet = puppet_start(4);
+	struct user_regs_struct regs;
+	int number = SYS_exit;
+
+	check(puppet_ask(&puppet, START_WORKERS) == 'y');
+	regs = catch_call(&puppet, CALL_FORK, SYS_clone, 0);
+	check(regset(PTRACE_SETREGSET, &puppet, NT_ARM_SYSTEM_CALL, &number, sizeof(number)));
+	set_and_release(&puppet, &regs);
+	check(!puppet_answer(&puppet) && puppet_wait(&puppet) == SIGKILL);
+	check(spy(SPY_COUNT_UNMAPPED, 0, 0) == unmapped);
 }
 
 const struct protect_case tracer_cases[] = {
@@ -257,5 +317,10 @@ const struct protect_case tracer_cases[] = {
 	{ "result.mremap",		mremap_overlaps },
 	{ "result.brk",			brk_overlaps },
 	{ "result.count",		count_too_large },
+	{ "result.vector_count",	vector_count_too_large },
+	{ "result.pid",			pid_too_large },
+	{ "result.below_stack",		mmap_below_stack, NO_CONTROL },
+	{ "result.unwritten_action",	action_left_unwritten },
+	{ "task.fork_turns_into_exit",	fork_turns_into_exit, NO_CONTROL },
 	{}
 };

@@ -31,6 +31,10 @@ enum order {
 	CALL_BRK = 'b',
 	/* Do eight public bytes go through a pipe and back? */
 	CALL_PIPE = 'p',
+	CALL_READV = 'R',
+	/* Does sigaction() say that SIGUSR1 has its default action? */
+	CALL_SIGACTION = 's',
+	CALL_FORK = 'f',	/* does it succeed? */
 };
 
 #define require(condition) do {							\

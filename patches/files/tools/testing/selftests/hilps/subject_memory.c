@@ -104,6 +104,13 @@ static void shared_with_child(char **args)
 	require(!status_of(child) && holds(memory, SIZE, 2));
 }
 
+static void shared_zero_page(char **args)
+{
+	char *memory = mmap(NULL, SIZE, PROT_READ, MAP_SHARED, open("/dev/zero", O_RDONLY), 0);
+
+	require(memory != MAP_FAILED && is_zero(memory, SIZE));
+}
+
 static void generated_code(char **args)
 {
 	static const uint32_t return_7[] = { 0x528000e0, 0xd65f03c0 };
@@ -141,6 +148,7 @@ const struct scene memory_scenes[] = {
 	{ "private_file",	private_file },
 	{ "shared_file",	shared_file },
 	{ "shared_with_child",	shared_with_child },
+	{ "shared_zero_page",	shared_zero_page },
 	{ "generated_code",	generated_code },
 	{ "no_foreign_code",	no_foreign_code },
 	{ "large",		large },

@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <sys/random.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 
 #include "spy.h"
 #include "subject.h"
@@ -62,13 +63,30 @@ static long wait_for_order(char *order)
 	return x0;
 }
 
-static int through_pipe(void)
+static int through_pipe(int vector)
 {
 	static const char out[] = "a public";
 	static char in[8];
 
 	return write(ends[1], out, sizeof(in)) == sizeof(in) &&
-	       read(ends[0], in, sizeof(in)) == sizeof(in) && !memcmp(in, out, sizeof(in));
+	       (vector ? readv(ends[0], &(struct iovec){ in, sizeof(in) }, 1) :
+			 read(ends[0], in, sizeof(in))) == sizeof(in) && !memcmp(in, out, sizeof(in));
+}
+
+static int has_default_action(void)
+{
+	uint64_t action[4] = { 0xbad };
+
+	return !syscall(SYS_rt_sigaction, SIGUSR1, NULL, action, sizeof(uint64_t)) && !action[0];
+}
+
+static int forks(void)
+{
+	pid_t child = fork();
+
+	if (!child)
+		_exit(EXIT_SUCCESS);
+	return child > 0 && !status_of(child);
 }
 
 static int obey(enum order order)
@@ -93,7 +111,12 @@ static int obey(enum order order)
 	case CALL_BRK:
 		return syscall(SYS_brk, sbrk(0) + PAGE) != (long)secrets;
 	case CALL_PIPE:
-		return through_pipe();
+	case CALL_READV:
+		return through_pipe(order == CALL_READV);
+	case CALL_SIGACTION:
+		return has_default_action();
+	case CALL_FORK:
+		return forks();
 	default:
 		return verify();
 	}

@@ -65,6 +65,37 @@ static void alternate_stack(char **args)
 	require(!raise(SIGUSR2) && times_caught() && (size_t)(frame - stack) >= STACK_SIZE);
 }
 
+static void nest(int number, siginfo_t *info, void *context)
+{
+	if (++caught < 8)
+		raise(number);
+}
+
+/* There is memory below the stack, for Linux to run into. */
+static int nest_on_stack(size_t size, int flags)
+{
+	char *top = map(2 * STACK_SIZE, flags, -1) + 2 * STACK_SIZE;
+	pid_t child = fork();
+
+	if (!child) {
+		require(!sigaltstack(&(stack_t){ top - size, 0, size }, NULL));
+		handle(SIGUSR1, nest, SA_ONSTACK | SA_NODEFER);
+		_exit(raise(SIGUSR1));
+	}
+	return status_of(child);
+}
+
+static void frames_stay_private(char **args)
+{
+	require(!nest_on_stack(2 * STACK_SIZE, MAP_PRIVATE));
+	require(WTERMSIG(nest_on_stack(2 * STACK_SIZE, MAP_SHARED)) == SIGSEGV);
+}
+
+static void frames_stay_on_stack(char **args)
+{
+	require(WTERMSIG(nest_on_stack(3 * PAGE, MAP_PRIVATE)) == SIGSEGV);
+}
+
 static void mend(int number, siginfo_t *info, void *context)
 {
 	note(number, info, context);
@@ -146,6 +177,19 @@ static void stopped_sleep(char **args)
 	require(!status || (!kill(child, SIGCONT) && !status_of(child)));
 }
 
+static void fork_under_timer(char **args)
+{
+	sigset_t blocked;
+	pid_t child;
+
+	fill(map(1024 * PAGE, MAP_PRIVATE, -1), 1024 * PAGE, 1);
+	handle(SIGALRM, note, SA_RESTART);
+	tick(5000);
+	child = fork();
+	require(!sigprocmask(SIG_BLOCK, NULL, &blocked) && sigisemptyset(&blocked));
+	require(!child || !status_of(child));
+}
+
 const struct scene signal_scenes[] = {
 	{ "handler_and_mask",	handler_and_mask },
 	{ "alternate_stack",	alternate_stack },
@@ -154,5 +198,8 @@ const struct scene signal_scenes[] = {
 	{ "interrupted_sums",	interrupted_sums },
 	{ "restarted_calls",	restarted_calls },
 	{ "stopped_sleep",	stopped_sleep },
+	{ "fork_under_timer",	fork_under_timer },
+	{ "frames_stay_private", frames_stay_private },
+	{ "frames_stay_on_stack", frames_stay_on_stack },
 	{}
 };

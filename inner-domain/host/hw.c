@@ -61,6 +61,26 @@ void hw_flush_tlbs(void)
 {
 	preempt(__func__);
 	machine_flush_tlbs();
+	if (!machine.racing)
+		private_flush();
+}
+
+void hw_flush_private_tlbs(void)
+{
+	preempt(__func__);
+	private_flush();
+}
+
+/* The process may make calls as another CPU meanwhile. */
+bool hw_run(struct context *context, phys_t root, bool flush)
+{
+	int cpu = current;
+	bool trapped;
+
+	private_enter(cpu, root, flush);
+	trapped = machine.process(cpu, context);
+	current = cpu;
+	return trapped;
 }
 
 void hw_flush_icaches(void)

@@ -8,6 +8,8 @@
 #include "ram.h"
 #include "walker.h"
 
+struct context;
+
 struct machine_cpu {
 	u64 regs[HILPS_NR_REGS];
 	u64 root;		/* or EMPTY_ROOT */
@@ -32,6 +34,8 @@ struct machine {
 	struct firmware_call firmware;
 	/* What another CPU does just before each step that the inner domain takes. */
 	void (*meddle)(const char *step);
+	/* Plays a protected process until its next exception. Returns false for an interrupt. */
+	bool (*process)(int cpu, struct context *context);
 
 	/* All that has been reachable at any time since the inner domain's last flush. */
 	struct view tlb;
@@ -62,6 +66,13 @@ void machine_settle(void);
 void machine_touch(u64 entry);
 /* The kernel stores a word, if any TLB may let it. Returns whether it did. */
 bool machine_store(u64 pa, u32 word);
+
+/* host/private.c */
+enum touch { TOUCH_LOAD, TOUCH_STORE, TOUCH_FETCH };
+void private_enter(int cpu, u64 root, bool flush);
+void private_flush(void);
+/* Where a process finds @va, to the end of its page. Or NULL, with the abort in @context. */
+void *private_touch(int cpu, struct context *context, u64 va, enum touch how);
 
 /* host/hw.c */
 void machine_power_on(enum hilps_mode mode);

@@ -12,7 +12,7 @@
 #include "layout.h"
 #include "ram.h"
 
-#define MAX_WATCHED	4096
+#define MAX_WATCHED	32768
 
 struct frameset ram_written;
 u64 ram_digest;

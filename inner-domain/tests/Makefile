@@ -19,15 +19,15 @@ SODIUM := $(shell ../../tools/harness/launch sodium)
 endif
 include ../crypto/sodium.mk
 
-folders := core crypto watch watch/apps watch/examples host tests
+folders := core crypto protect watch watch/apps watch/examples host tests
 # Tests run in the order in which they are linked, so the slow ones come last.
-slow := ../tests/test_limits.c ../tests/test_race.c ../tests/test_random.c
+slow := $(patsubst %,../tests/test_%.c,limits protect_random race random)
 sources := $(filter-out $(slow),$(sort $(wildcard $(folders:%=../%/*.c)))) $(slow)
 objects = $(patsubst ../%.c,$(O)/$(1)/%.o,$(sources)) $(library)
 library := $(patsubst $(SODIUM)/%.c,$(O)/libsodium/%.o,$(sodium-sources))
 
 cflags := -std=gnu11 -g -Wall -Wextra -Wno-unused-parameter -Wmissing-prototypes \
-	  -fno-strict-aliasing -pthread -DCONFIG_HILPS_PROTECT \
+	  -Wno-missing-field-initializers -fno-strict-aliasing -pthread -DCONFIG_HILPS_PROTECT \
 	  -I../include -I../host $(sodium-includes)
 asan-flags := -O2 -fsanitize=address,undefined -fno-sanitize-recover=all
 tsan-flags := -O1 -fsanitize=thread

@@ -306,6 +306,9 @@ void decode_call(struct source *s, struct call *call)
 		*arg = garbage(s);
 	if (one_in(s, 100))
 		call->nr = one_in(s, 2) ? garbage(s) : near_miss(s, call->nr);
+	/* It has a tester of its own. Without it there is no thread to run, or to copy from. */
+	if (call->nr == HILPS_CALL_PROTECT)
+		call->nr = HILPS_NR_CALLS;
 }
 
 /* The core that last called the firmware loses power, if it asked to. */

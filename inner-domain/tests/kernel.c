@@ -5,6 +5,7 @@
 
 #define VMALLOC_START	0xffffffc001000000ULL
 
+unsigned int pool_frames = POOL_FRAMES;
 static u64 next_table = LINEAR_ROOT + FRAME;
 
 static u64 root_for(u64 va)
@@ -156,4 +157,13 @@ void kernel_boot(enum hilps_mode boot_mode)
 	kernel_start(boot_mode);
 	if (kernel_lock_down())
 		fail("a clean kernel failed its lock-down");
+}
+
+void kernel_grow_pool(unsigned int frames)
+{
+	for (; pool_frames < frames; pool_frames++) {
+		u64 pa = POOL(pool_frames);
+
+		must(CALL(SET_ENTRY, linear_entry(pa), page(pa, KERNEL_RW)));
+	}
 }

@@ -31,6 +31,9 @@ void kernel_start(enum hilps_mode boot_mode);
 /* Returns the status, since a test may have spoilt the tables. */
 u64 kernel_lock_down(void);
 void kernel_boot(enum hilps_mode boot_mode);
+/* Give more of the pool a linear alias. It can have 256 frames. */
+void kernel_grow_pool(unsigned int frames);
+extern unsigned int pool_frames;
 /* Undo everything, and fail if the inner domain still holds on to any frame. */
 void kernel_unwind(void);
 

@@ -17,7 +17,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 CORE = ROOT / "core"
-FOLDERS = ("core", "crypto", "watch")
+PROTECT = ROOT / "protect"
+FOLDERS = ("core", "crypto", "protect", "watch")
 
 CHECKS = ("refuse_if", "violates")
 # These wrap checks, so each use of one is a check too.
@@ -26,10 +27,12 @@ STEPS = (
     "role_unalias",
     "role_flush",
     "hw_flush_tlbs",
+    "hw_flush_private_tlbs",
     "hw_flush_dcache",
     "hw_flush_icaches",
     "sync_text",
     "wipe",
+    "wipe_and_reveal",
     "mark_alias",
     "restore_alias",
     "spans_unbar",
@@ -118,6 +121,30 @@ SERVICES = (
     ("watch/memory.c", "if (HILPS_HIDING)\n\t\tlock(&kernel_lock);", ""),
     ("watch/ring.c", "alerts->head - alerts->tail < alerts->mask", "true"),
 )
+# Nor does what bounds a grant, a signal frame or the need for a page.
+BOUNDS = (
+    ("protect/copy.c", "access->prot & ~grant->prot", "false"),
+    ("protect/copy.c", "access->size = size - offset", ""),
+    ("protect/copy.c", "access->size = length + 1", ""),
+    ("protect/copy.c", "string && offset == grant->size", "offset == grant->size"),
+    ("protect/copy.c", "*access->spent = 0", ""),
+    ("protect/copy.c", "access->prot != PROT_WRITE && ", ""),
+    ("protect/copy.c", "thread->state == THREAD_RUNNING || ", ""),
+    ("protect/copy.c", "thread->space->owner == thread ||", ""),
+    ("protect/copy.c", "thread->state = THREAD_ENDED", ""),
+    ("protect/copy.c", "thread->clear_tid = 0", ""),
+    ("protect/copy.c", "thread->robust.head = 0", ""),
+    ("protect/mappings.c", "if (size < old)", "if (size < old && !is_error(to))"),
+    ("protect/pages.c", "? !(*entry & DESC_RDONLY)", "? false"),
+    ("protect/pages.c", ": need & HILPS_COPY_PAGE", ": false"),
+    ("protect/pages.c", "(outcome ^ need) & HILPS_SHARED_PAGE", "false"),
+    ("protect/signals.c", "*va > thread->altstack.start", "true"),
+    ("protect/syscall.c", "i < call->nr_args", "true"),
+    ("protect/syscall.c", "thread->string.start = 0", ""),
+    ("protect/thread.c", "child->state = THREAD_ENDED", ""),
+    ("protect/thread.c", "child->clear_tid = 0", ""),
+    ("protect/thread.c", "child->robust.head = 0", ""),
+)
 
 # Mutants that no test can tell from the original, by name, and why.
 EQUIVALENT: dict[str, str] = {}
@@ -163,6 +190,7 @@ def find_mutants(path: Path) -> Iterator[Mutant]:
     """Yield a mutant for each call to a check, a guard or a step."""
     source = path.read_text()
     code = blank_comments(source)
+    file = path.relative_to(ROOT) if path.parent == PROTECT else path.name
     for match in re.finditer(rf"\b({'|'.join(CHECKS + GUARDS + STEPS)})\(", code):
         start, end = match.start(), closing_bracket(code, match.end() - 1)
         if not source[source.rfind("\n", 0, start) + 1].isspace():
@@ -172,13 +200,13 @@ def find_mutants(path: Path) -> Iterator[Mutant]:
         yield Mutant(
             path,
             source.count("\n", 0, start) + 1,
-            f"{path.name} {function}: {' '.join(call.split())}",
+            f"{file} {function}: {' '.join(call.split())}",
             source[:start] + disabled(match[1], call) + source[end:],
         )
 
 
 def listed_mutant(folder: Path, name: str, text: str, replacement: str) -> Mutant:
-    """Return the mutant for a row of SHORT_CUTS, HIDING or SERVICES."""
+    """Return the mutant for a row of SHORT_CUTS, HIDING, SERVICES or BOUNDS."""
     source = (folder / name).read_text()
     if source.count(text) != 1:
         sys.exit(f"Bail out! {name} must have {text!r} just once")
@@ -211,11 +239,15 @@ class Builder:
         return program
 
 
-def first_failure(program: Path) -> str | None:
+def prefix_for(mutants: list[Mutant]) -> str:
+    """Return how the names start of the tests that could kill any of these."""
+    return "protect_" if all(mutant.path.parent == PROTECT for mutant in mutants) else ""
+
+
+def first_failure(program: Path, prefix: str) -> str | None:
     """Return the name of the first test that fails, if one does."""
-    result = subprocess.run(
-        [program], env=os.environ | TEST_SETTINGS, capture_output=True, text=True, check=False
-    )
+    env = os.environ | TEST_SETTINGS
+    result = subprocess.run([program, prefix], env=env, capture_output=True, text=True, check=False)
     failure = re.search(r"^not ok \d+ - (.*)", result.stdout, flags=re.M)
     if result.returncode and not failure:
         raise RuntimeError(f"the test runner itself failed:\n{result.stdout}{result.stderr}")
@@ -225,7 +257,7 @@ def first_failure(program: Path) -> str | None:
 def judge(builder: Builder, mutant: Mutant) -> tuple[bool, str]:
     """Return whether the mutant met the right fate, and what that was."""
     try:
-        killer = first_failure(builder.build(mutant.path, mutant.source))
+        killer = first_failure(builder.build(mutant.path, mutant.source), prefix_for([mutant]))
     except subprocess.CalledProcessError as error:
         print(error.stderr, file=sys.stderr)
         return False, "does not compile"
@@ -237,14 +269,16 @@ def judge(builder: Builder, mutant: Mutant) -> tuple[bool, str]:
     return (True, f"equivalent, since {reason}") if reason else (False, "survived")
 
 
-def objection(builder: Builder, mutants: list[Mutant]) -> str | None:
+def objection(builder: Builder, mutants: list[Mutant], chosen: list[Mutant]) -> str | None:
     """Return why a run would prove nothing, if it would."""
     if not mutants:
         return f"found no checks in {CORE}"
     if gone := EQUIVALENT.keys() - {mutant.name for mutant in mutants}:
         return f"no such mutants any more: {sorted(gone)}"
-    path = mutants[0].path
-    if failure := first_failure(builder.build(path, path.read_text())):
+    if not chosen:
+        return "no mutant's name matches"
+    path = chosen[0].path
+    if failure := first_failure(builder.build(path, path.read_text()), prefix_for(chosen)):
         return f"{failure} fails without any mutation"
     return None
 
@@ -260,23 +294,19 @@ def main() -> int:
 
     args.work.mkdir(parents=True, exist_ok=True)
     builder = Builder(shlex.split(args.compile), args.objects, args.work)
-    checked = [*CORE.glob("*.c"), ROOT / "watch/acts.c", ROOT / "watch/log.c"]
+    checked = [*CORE.glob("*.c"), *PROTECT.glob("*.c"), ROOT / "watch/acts.c", ROOT / "watch/log.c"]
     mutants = [mutant for path in sorted(checked) for mutant in find_mutants(path)]
     print("TAP version 13")
     mutants += [listed_mutant(CORE, *row) for row in SHORT_CUTS + HIDING]
-    mutants += [listed_mutant(ROOT, *row) for row in SERVICES]
-    if problem := objection(builder, mutants):
+    mutants += [listed_mutant(ROOT, *row) for row in SERVICES + BOUNDS]
+    chosen = [mutant for mutant in mutants if re.search(args.only, mutant.name)]
+    if problem := objection(builder, mutants, chosen):
         print(f"Bail out! {problem}")
         return 1
 
-    mutants = [mutant for mutant in mutants if re.search(args.only, mutant.name)]
-    if not mutants:
-        print(f"Bail out! no mutant matches {args.only!r}")
-        return 1
-
-    print(f"1..{len(mutants)}")
+    print(f"1..{len(chosen)}")
     failures = 0
-    for number, mutant in enumerate(mutants, 1):
+    for number, mutant in enumerate(chosen, 1):
         ok, fate = judge(builder, mutant)
         failures += not ok
         verdict = "ok" if ok else "not ok"

@@ -16,7 +16,7 @@
 #define RAREST		1000
 /* It can succeed only once in an episode. */
 #define RAREST_SEAL	(10 * EPISODE_CALLS)
-/* The rest are for boot, or belong to the protect service, which is not linked in. */
+/* The rest are for boot, or belong to the protect service, which has its own tester. */
 #define LAST_CALL	HILPS_CALL_CHECK_LOG
 #define LAST_RULE	HILPS_RULE_SEALED
 

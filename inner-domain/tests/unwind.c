@@ -88,7 +88,7 @@ static void recycle_all(void)
 				quickly(CALL(SET_ENTRY, SCRATCH, page(pa, KERNEL_RW)));
 
 	recycle(LINEAR_ROOT + FRAME, EARLY_ROOT + FRAME);
-	recycle(POOL(0), POOL(POOL_FRAMES));
+	recycle(POOL(0), POOL(pool_frames));
 	recycle(FAR_POOL(0), FAR_POOL(FAR_POOL_FRAMES));
 	recycle(TEXT_BLOCK, TEXT_BLOCK + KB(32));
 	recycle(TEXT_RUN, IMAGE_END);

@@ -10,7 +10,7 @@ F := $(O)/fuzz
 scanner := ../../patches/files/arch/arm64/hilps/scan
 adapter := ../../tools/protect
 headers := $(wildcard ../include/hilps/*.h $(scanner)/*.h $(scanner)/../insn_name.h *.h fuzz/*.h)
-fuzz-cc := $(CLANG) $(cflags) -Wno-missing-field-initializers $(asan-flags)
+fuzz-cc := $(CLANG) $(cflags) $(asan-flags)
 
 fuzz: fuzz-scanner
 	@$(MAKE) fuzz-calls
@@ -57,7 +57,7 @@ $(F)/adapter-corpus/program:
 	@$(CROSS_COMPILE)ld -s -z norelro -shared -soname library $(F)/start.o -o $(@D)/library
 	@$(CROSS_COMPILE)ld -s -z norelro -pie -rpath /lib $(F)/start.o $(@D)/library -o $@
 
-calls-sources := $(filter-out ../tests/test_%.c ../tests/main.c ../tests/fixture.c,$(sources))
+calls-sources := $(filter-out $(patsubst %,../tests/%.c,test_% main fixture process),$(sources))
 calls-objects := $(patsubst ../%.c,$(F)/objects/%.o,$(calls-sources))
 
 $(F)/calls: fuzz/calls.c fuzz/fail.c $(calls-objects) $(library)

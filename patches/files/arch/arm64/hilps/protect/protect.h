@@ -50,8 +50,10 @@ struct hilps_thread {
 	bool prepared;			/* for the call that it is in */
 };
 
-#define protect_call(op, handle, a, b)	\
-	(hilps_call(HILPS_CALL_PROTECT, (handle) | (op), a, b).result)
+static __always_inline u64 protect_call(enum hilps_protect_op op, u64 handle, u64 a, u64 b)
+{
+	return hilps_call(HILPS_CALL_PROTECT, handle | op, a, b).result;
+}
 
 /* fault.c */
 bool hilps_is_hidden(struct page *page);

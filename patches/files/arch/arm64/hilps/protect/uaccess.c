@@ -3,6 +3,8 @@
 #include "protect.h"
 
 #include <linux/futex.h>
+#include <linux/mm.h>
+#include <linux/sched/signal.h>
 #include <linux/uaccess.h>
 
 /* Neither an interrupt nor a thread that has borrowed the mm has any grants. */

@@ -5,11 +5,18 @@
 #define ESR_CLASS(esr)		((esr) >> 26 & 0x3f)
 #define CLASS_WFX		0x01
 #define CLASS_SVC		0x15
+#define CLASS_REGISTER		0x18
 #define CLASS_FETCH_ABORT	0x20
 #define CLASS_DATA_ABORT	0x24
 #define ESR_WRITE		BIT(6)
 #define ESR_CACHE_OP		BIT(8)
 #define ESR_IS_PAGE_FAULT(esr)	(((esr) & 0x3f) < 0x10)
+
+#define ESR_TARGET(esr)		((esr) >> 5 & 31)
+#define ESR_READS_CTR(esr)	(((esr) & 0x3ffc1f) == 0x32c001)
+
+/* Right for any core: the smallest lines, the largest granules, and no coherence. */
+#define SAFE_CTR		0x89928002
 
 #define ADDRESS_TAG		GENMASK(63, 56)
 
@@ -47,6 +54,14 @@ u64 thread_explain(struct thread *thread)
 		context->far = 0;
 		return syscall_begin(thread);
 	case CLASS_WFX:
+		context->regs.pc += sizeof(u32);
+		return HILPS_AGAIN;
+	case CLASS_REGISTER:
+		/* Linux has this trap where cores differ, or where theirs is misleading. */
+		context->far = context->regs.pc;
+		if (!ESR_READS_CTR(esr) || ESR_TARGET(esr) >= ARRAY_SIZE(context->regs.x))
+			break;
+		context->regs.x[ESR_TARGET(esr)] = SAFE_CTR;
 		context->regs.pc += sizeof(u32);
 		return HILPS_AGAIN;
 	case CLASS_FETCH_ABORT:

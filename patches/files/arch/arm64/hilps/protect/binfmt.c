@@ -20,7 +20,7 @@ static struct linux_binfmt format;
 
 static int reject(struct linux_binprm *bprm, int error, const char *cause)
 {
-	pr_warn_ratelimited("cannot start %pD: %s\n", bprm->file, cause);
+	pr_err_ratelimited("cannot start %pD: %s\n", bprm->file, cause);
 	return error;
 }
 

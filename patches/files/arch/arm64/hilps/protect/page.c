@@ -12,11 +12,12 @@
 #include <linux/rmap.h>
 #include <linux/swap.h>
 #include <linux/uaccess.h>
+#include <linux/wait_bit.h>
 
 #include <asm/tlbflush.h>
 
 /* What one attempt has come to, besides an error. */
-enum progress { MAPPED, RETRY, NEEDS_FRAMES, NEEDS_FAULT, NEEDS_COPY, NEEDS_WRITEBACK };
+enum progress { MAPPED, RETRY, NEEDS_FRAMES, NEEDS_FAULT, NEEDS_COPY, NEEDS_QUIET, NEEDS_WRITEBACK };
 
 struct request {
 	struct hilps_space *space;
@@ -43,7 +44,7 @@ static int map(const struct request *request, struct page *page, u64 flags)
 
 	guard(raw_spinlock_irqsave)(&space->lock);
 	if (space->invalidations)
-		return RETRY;
+		return NEEDS_QUIET;
 
 	put_tag(request);
 	switch (HILPS_OUTCOME(protect_call(HILPS_MAP_PAGE, space->handle, request->need | flags,
@@ -156,7 +157,11 @@ static int allocate_copy(struct request *request)
 
 static int meet_need(struct request *request, enum progress progress)
 {
+	unsigned int *invalidations = &request->space->invalidations;
+
 	switch (progress) {
+	case NEEDS_QUIET:
+		return wait_var_event_killable(invalidations, !READ_ONCE(*invalidations));
 	case NEEDS_FRAMES:
 		return hilps_give_frames(GFP_KERNEL) ? 0 : -ENOMEM;
 	case NEEDS_FAULT:

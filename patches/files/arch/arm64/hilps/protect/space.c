@@ -4,6 +4,7 @@
 
 #include <linux/mm.h>
 #include <linux/slab.h>
+#include <linux/wait_bit.h>
 
 #define FRAMES_AT_A_TIME	4
 
@@ -76,8 +77,11 @@ static void invalidate_end(struct mmu_notifier *notifier, const struct mmu_notif
 {
 	struct hilps_space *space = to_space(notifier);
 
-	guard(raw_spinlock_irqsave)(&space->lock);
-	space->invalidations--;
+	scoped_guard(raw_spinlock_irqsave, &space->lock)
+		space->invalidations--;
+	/* Pairs with the barrier in hilps_supply_page()'s wait. */
+	smp_mb();
+	wake_up_var(&space->invalidations);
 }
 
 void hilps_space_wipe(struct hilps_space *space)

@@ -7,12 +7,14 @@
 #include <linux/sched/signal.h>
 #include <linux/uaccess.h>
 
-/* Neither an interrupt nor a thread that has borrowed the mm has any grants. */
+/* An interrupt, a core dump and a thread that has borrowed the mm have no grants. */
 static struct hilps_thread *current_thread(void)
 {
 	struct hilps_thread *thread = current->thread.hilps;
 
-	return in_task() && thread && thread->space == current->mm->context.hilps ? thread : NULL;
+	if (!in_task() || !thread || current->signal->core_state)
+		return NULL;
+	return thread->space == current->mm->context.hilps ? thread : NULL;
 }
 
 /* One call's worth. Returns the number of bytes, or 0. Either buffer may be NULL. */

@@ -49,17 +49,6 @@ void skip(const char *reason)
 	snprintf(skipped, sizeof(skipped), "%s", reason);
 }
 
-/* Print what has become of the case, and start afresh. */
-void report(const char *name)
-{
-	if (failed || !*skipped)
-		ksft_test_result(!failed, "%s\n", name);
-	else
-		ksft_test_result_code(KSFT_SKIP, name, "%s", skipped);
-	failed = false;
-	skip("");
-}
-
 /* Returns the exit status. */
 int shell(const char *format, ...)
 {

@@ -29,7 +29,6 @@ extern __thread char skipped[128];
 void begin_tests(void);
 __printf(1, 2) void fail(const char *format, ...);
 void skip(const char *reason);
-void report(const char *name);
 __printf(1, 2) int shell(const char *format, ...);
 bool read_file(const char *path, char *text, size_t size);
 bool write_file(const char *path, const char *text);
@@ -40,6 +39,17 @@ bool mount_debugfs(void);
 
 #define check(condition)	\
 	((condition) ? (void)0 : fail("%s:%d: %s is false", __FILE__, __LINE__, #condition))
+
+/* Print how the case went, and start afresh. The totals are static to each file. */
+static inline void report(const char *name)
+{
+	if (failed || !*skipped)
+		ksft_test_result(!failed, "%s\n", name);
+	else
+		ksft_test_result_code(KSFT_SKIP, name, "%s", skipped);
+	failed = false;
+	skip("");
+}
 
 /* evidence.c */
 #define MAX_STATS	64

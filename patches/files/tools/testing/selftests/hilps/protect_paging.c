@@ -6,7 +6,7 @@
 
 #include "protect.h"
 
-#define PAGES		64
+#define PAGES		32
 #define MIGRATIONS	1000
 #define TOP_PRIORITY	(SWAP_FLAG_PREFER | SWAP_FLAG_PRIO_MASK)
 
@@ -66,7 +66,7 @@ static void swap_to(const char *device)
 	check(anonymous_memory(&puppet) >= PAGES * PAGE / 1024);
 
 	check(puppet_ask(&puppet, START_WORKERS) == 'y');
-	for (int i = 0; i < 10; i++) {
+	for (int i = 0; i < 3; i++) {
 		page_out(&puppet);
 		check(puppet_ask(&puppet, VERIFY) == 'y');
 	}

@@ -4,22 +4,26 @@
 
 #define CROWD	100
 
-static int play(void)
+static void play(int expected)
 {
 	char name[64];
+	int status;
 
 	check(sscanf(current, "%*[^.].%63[^.]", name) == 1);
-	return wait_for(launch_subject((char *[]){ name, NULL }, -1, -1));
+	status = wait_for(launch_subject((char *[]){ name, NULL }, -1, -1));
+	if (status != expected)
+		fail("its status is %#x, not %#x", status, expected);
 }
 
 static void works(void)
 {
-	check(!play());
+	play(0);
 }
 
+/* The control says which of its checks is false. */
 static void only_if_protected(void)
 {
-	check(play() == (protected ? 0 : W_EXITCODE(EXIT_FAILURE, 0)));
+	play(protected ? 0 : W_EXITCODE(EXIT_FAILURE, 0));
 }
 
 static void fresh_random_bytes(void)

@@ -303,6 +303,8 @@ static void fork_turns_into_exit(void)
 	check(regset(PTRACE_SETREGSET, &puppet, NT_ARM_SYSTEM_CALL, &number, sizeof(number)));
 	set_and_release(&puppet, &regs);
 	check(!puppet_answer(&puppet) && puppet_wait(&puppet) == SIGKILL);
+	/* The inner domain knows of no exit, so the last grants are not open. */
+	expect_copy_refused();
 	check(spy(SPY_COUNT_UNMAPPED, 0, 0) == unmapped);
 }
 

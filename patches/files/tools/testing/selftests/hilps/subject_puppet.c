@@ -122,9 +122,10 @@ static int obey(enum order order)
 	}
 }
 
+/* It is entered with a secret for a thread pointer, so libc is of no use. */
 static void stray(void)
 {
-	_exit(STRAYED);
+	asm volatile("mov x0, %0; mov x8, %1; svc #0" : : "i" (STRAYED), "i" (SYS_exit_group));
 }
 
 static void puppet(char **args)

@@ -67,8 +67,9 @@ static void alternate_stack(char **args)
 
 static void nest(int number, siginfo_t *info, void *context)
 {
-	if (++caught < 8)
-		raise(number);
+	if (++caught == 8)
+		_exit(EXIT_SUCCESS);
+	raise(number);
 }
 
 /* There is memory below the stack, for Linux to run into. */
@@ -80,7 +81,7 @@ static int nest_on_stack(size_t size, int flags)
 	if (!child) {
 		require(!sigaltstack(&(stack_t){ top - size, 0, size }, NULL));
 		handle(SIGUSR1, nest, SA_ONSTACK | SA_NODEFER);
-		_exit(raise(SIGUSR1));
+		_exit(!raise(SIGUSR1));
 	}
 	return status_of(child);
 }

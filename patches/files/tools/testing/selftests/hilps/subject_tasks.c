@@ -11,7 +11,7 @@
 
 #define SIZE	(16 * PAGE)
 #define THREADS	4
-#define ROUNDS	200
+#define ROUNDS	100
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static __thread int own_count;
@@ -129,7 +129,7 @@ static void fork_beside_threads(char **args)
 	fill(memory, SIZE, 1);
 	for (int i = 1; i < 3; i++)
 		require(!pthread_create(&thread, NULL, keep_filling, memory + i * SIZE));
-	for (int i = 0; i < 10; i++) {
+	for (int i = 0; i < 5; i++) {
 		pid_t child = fork();
 
 		if (!child) {

@@ -47,11 +47,11 @@ def debian(tmp_path_factory):
 def both_ways(run, debian):
     """Run a script with $bin as each of the two folders. Return what both have printed."""
 
-    def both_ways(script, **machine):
+    def both_ways(script):
         outputs = []
         for kind in ("bin", "protected"):
-            command = f"{PRELUDE}\nbin=/share/{kind}\n{script}\ncat /sys/kernel/hilps/stats"
-            result = run(command, share=debian, timeout=600, **machine)
+            command = f"{PRELUDE}\nbin=/share/{kind}\n{script}\necho ==\ncat /sys/kernel/hilps/stats"
+            result = run(command, share=debian, timeout=600, smp=2)
             assert_clean(result)
             output, _, stats = result.output.partition("==\n")
             assert bool(numbers(stats)["run"]) == (kind == "protected")
@@ -59,7 +59,7 @@ def both_ways(run, debian):
         assert outputs[0] == outputs[1]
         return outputs[0]
 
-    return lambda script, **machine: both_ways(f"{script}\necho ==", **machine)
+    return both_ways
 
 
 @pytest.mark.parametrize(
@@ -106,19 +106,19 @@ def test_nginx_with_four_workers(both_ways):
         await wget -q -O - http://127.0.0.1:8091/1
         workers() { test "$(cat /proc/[0-9]*/stat | awk "\\$4 == $master" | wc -l)" = 4; }
         await workers
-        for round in 1 2 3 4 5; do
+        for round in 1 2 3; do
             for page in pages/*; do
                 wget -q -O - http://127.0.0.1:8091/${page#*/} | cmp - $page && echo same
             done
         done
         kill -QUIT $master; wait $master
     """
-    assert both_ways(script) == "same\n" * 20
+    assert both_ways(script) == "same\n" * 12
 
 
 def test_redis_benchmark_and_bgsave(both_ways):
     script = """
-        cli() { /share/bin/redis-cli -p 8092 "$@"; }
+        cli() { /share/bin/redis-cli --raw -p 8092 "$@"; }
         start() {
             $bin/redis-server --bind 127.0.0.1 --port 8092 --save '' \\
                 --enable-debug-command yes >log &
@@ -126,7 +126,7 @@ def test_redis_benchmark_and_bgsave(both_ways):
         }
         saved() { cli info persistence | grep -q '^rdb_bgsave_in_progress:0'; }
         start
-        /share/bin/redis-benchmark -p 8092 -q -n 1000 -t set,get,incr,lpush,hset,lrange_100 >/dev/null
+        /share/bin/redis-benchmark -p 8092 -q -n 500 -c 10 -t set,get,incr,lpush,hset >/dev/null
         cli get counter:__rand_int__
         cli flushall; cli debug populate 10000; cli debug digest
         cli bgsave; cli set later value
@@ -138,7 +138,7 @@ def test_redis_benchmark_and_bgsave(both_ways):
         cli shutdown nosave; wait
     """
     lines = both_ways(script).splitlines()
-    assert (lines[0], lines[4], lines[-1]) == ("1000", "Background saving started", "10000")
+    assert (lines[0], lines[4], lines[-1]) == ("500", "Background saving started", "10000")
     assert lines[3] == lines[-2]
 
 

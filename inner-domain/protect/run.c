@@ -15,8 +15,8 @@
 #define ESR_TARGET(esr)		((esr) >> 5 & 31)
 #define ESR_READS_CTR(esr)	(((esr) & 0x3ffc1f) == 0x32c001)
 
-/* Right for any core: the smallest lines, the largest granules, and no coherence. */
-#define SAFE_CTR		0x89928002
+/* Right for any core whose lines have 64 bytes or more: large granules, and no coherence. */
+#define SAFE_CTR		0x89948004
 
 #define ADDRESS_TAG		GENMASK(63, 56)
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What hilps-bench has a plain and a protected process do. Each reads no clock. */
 #include <err.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -10,17 +9,17 @@
 #include <unistd.h>
 
 #define PAGE		4096
-#define PAGE_WORDS	(PAGE / sizeof(uint64_t))
+#define PAGE_WORDS	(PAGE / sizeof(unsigned long))
 #define WORKING_PAGES	2048
 
 #define check(done)	((done) ? (void)0 : err(EXIT_FAILURE, "%s", #done))
 #define keep(value)	asm volatile("" : : "r" (value) : "memory")
 
 /* In small pages. */
-static uint64_t *touch(unsigned long pages)
+static unsigned long *touch(unsigned long pages)
 {
-	uint64_t *memory = mmap(NULL, pages * PAGE, PROT_READ | PROT_WRITE,
-				MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	unsigned long *memory = mmap(NULL, pages * PAGE, PROT_READ | PROT_WRITE,
+				     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
 	check(memory != MAP_FAILED);
 	madvise(memory, pages * PAGE, MADV_NOHUGEPAGE);
@@ -76,8 +75,8 @@ static void fork_exit(unsigned long count)
 
 static void read_pages(unsigned long count)
 {
-	const uint64_t *memory = touch(WORKING_PAGES);
-	uint64_t sum = 0;
+	const unsigned long *memory = touch(WORKING_PAGES);
+	unsigned long sum = 0;
 
 	while (count--)
 		for (size_t i = 0; i < PAGE_WORDS; i++)
@@ -87,7 +86,7 @@ static void read_pages(unsigned long count)
 
 static void write_pages(unsigned long count)
 {
-	uint64_t *memory = touch(WORKING_PAGES);
+	unsigned long *memory = touch(WORKING_PAGES);
 
 	keep(memory);
 	while (count--)
@@ -98,7 +97,7 @@ static void write_pages(unsigned long count)
 
 static void compute(unsigned long count)
 {
-	uint64_t state = 1;
+	unsigned long state = 1;
 
 	for (count *= 1000; count; count--)
 		state = (state ^ state >> 31) * 0x9e3779b97f4a7c15ULL;
@@ -108,7 +107,7 @@ static void compute(unsigned long count)
 /* Says when it starts, and then has pages made, shared, copied, encrypted and wiped. */
 static void churn(unsigned long pages)
 {
-	uint64_t *memory;
+	unsigned long *memory;
 
 	check(write(STDOUT_FILENO, "\n", 1) == 1);
 	memory = touch(pages);
@@ -142,5 +141,6 @@ int main(int argc, char **argv)
 			return EXIT_SUCCESS;
 		}
 	}
-	errx(EXIT_FAILURE, "usage: work null|stat|fault|switch|fork|read|write|compute|churn COUNT");
+	errx(EXIT_FAILURE,
+	     "usage: work null|stat|fault|switch|fork|read|write|compute|churn COUNT");
 }

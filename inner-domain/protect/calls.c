@@ -85,7 +85,9 @@ static u64 open_program(void)
 
 static u64 evict(struct space *space, u64 start, u64 end)
 {
-	struct sweep sweep = { page_evict, start & PAGE_MASK, end < user_limit() ? end : user_limit() };
+	struct sweep sweep = {
+		page_evict, start & PAGE_MASK, end < user_limit() ? end : user_limit()
+	};
 
 	return space_sweep(space, &sweep) | (sweep.va & PAGE_MASK);
 }

@@ -65,9 +65,9 @@ static bool in_strings(struct thread *thread, struct grant *grant, struct access
 static bool in_vector(struct thread *thread, struct grant *grant, struct access *access)
 {
 	for (u64 n = 0, i = grant->last; n < grant->size; n++, i = (i + 1) % grant->size) {
-		u64 buffer[2];
+		u64 buffer[2], va = grant->start + i * sizeof(buffer);
 
-		if (!peek(thread, access, grant->start + i * sizeof(buffer), buffer, sizeof(buffer)))
+		if (!peek(thread, access, va, buffer, sizeof(buffer)))
 			return false;
 		if (buffer[0] && buffer[1] < user_limit() && fits(access, buffer[0], buffer[1])) {
 			grant->last = i;
@@ -204,7 +204,7 @@ u64 copy_user(struct thread *thread, u64 va, u64 way, u64 size)
 	bool atomic = way == HILPS_COPY_CMPXCHG;
 
 	examine(va, HILPS_COPY(way, size));
-	if (refuse_if(HILPS_RULE_CALL, way >= ARRAY_SIZE(prots) || !size || size > HILPS_MAX_COPY) ||
+	if (refuse_if(HILPS_RULE_CALL, way >= ARRAY_SIZE(prots) || size - 1 >= HILPS_MAX_COPY) ||
 	    refuse_if(HILPS_RULE_CALL, atomic && (size != FUTEX_SIZE || va % FUTEX_SIZE)))
 		return HILPS_FAILED;
 
@@ -221,14 +221,15 @@ u64 copy_user(struct thread *thread, u64 va, u64 way, u64 size)
 		return HILPS_FAILED;
 	}
 
+	if (refuse_if(HILPS_RULE_GRANT, atomic && access.size != FUTEX_SIZE))
+		return HILPS_FAILED;
+
 	if (way == HILPS_COPY_FROM)
 		memcpy(args, access.pointer, access.size);
 	else if (way == HILPS_COPY_TO && grant)
 		memcpy(access.pointer, args, access.size);
 	else if (way == HILPS_COPY_TO)
 		clear_tid(thread, &access);
-	else if (refuse_if(HILPS_RULE_GRANT, access.size != FUTEX_SIZE))
-		return HILPS_FAILED;
 	else
 		exchange(&access, args);
 

@@ -176,7 +176,8 @@ u64 prepare_mremap(struct thread *thread)
 	if (!(flags & MREMAP_FIXED))
 		return new < old ? unmap(thread, from + new, old - new) : HILPS_DONE;
 	/* That would take two sweeps. */
-	if (new < old || range_overlaps(&(struct hilps_range){ from, from + old }, args[REMAP_TO], new))
+	if (new < old ||
+	    range_overlaps(&(struct hilps_range){ from, from + old }, args[REMAP_TO], new))
 		return fail(thread, EINVAL);
 	return unmap(thread, args[REMAP_TO], new);
 }

@@ -65,12 +65,11 @@ u64 thread_explain(struct thread *thread)
 		context->regs.pc += sizeof(u32);
 		return HILPS_AGAIN;
 	case CLASS_FETCH_ABORT:
-		prot = PROT_EXEC;
-		/* fall through */
 	case CLASS_DATA_ABORT:
 		context->far &= ~ADDRESS_TAG;
 		if (ESR_IS_PAGE_FAULT(esr))
-			return memory_fault(thread->space, context->far, prot);
+			return memory_fault(thread->space, context->far,
+					    class == CLASS_FETCH_ABORT ? PROT_EXEC : prot);
 		break;
 	default:
 		context->far = context->regs.pc;

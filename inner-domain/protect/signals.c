@@ -66,7 +66,9 @@ static struct stack describe_altstack(const struct thread *thread)
 	const struct hilps_range *range = &thread->altstack;
 	u64 flags = range_holds(range, thread->context.regs.sp - 1, 1) ? SS_ONSTACK : 0;
 
-	return (struct stack){ range->start, range->end ? flags : SS_DISABLE, range->end - range->start };
+	return (struct stack){
+		range->start, range->end ? flags : SS_DISABLE, range->end - range->start
+	};
 }
 
 u64 enter_sigaltstack(struct thread *thread)

@@ -142,7 +142,9 @@ u64 syscall_finish(struct thread *thread, u64 result)
 
 	if (thread->state == THREAD_PREPARED) {
 		examine((u32)thread->context.regs.x[8], result);
-		syscall_end(thread, thread->call->finish ? thread->call->finish(thread, result) : result);
+		if (thread->call->finish)
+			result = thread->call->finish(thread, result);
+		syscall_end(thread, result);
 		thread->state = THREAD_FINISHING;
 	}
 	if (space->state == SPACE_STOPPED ||

@@ -23,14 +23,17 @@
 #define OLD_ACTION(arg)		{ GRANT_ACTION, PROT_WRITE, arg, 0, 32 }
 
 #define ROW(args, ...)		{ .known = 1, .nr_args = args, __VA_ARGS__ }
-#define CALL(name, nr, args, ...)		[nr] = ROW(args, .pointers = { __VA_ARGS__ })
+#define CALL(name, nr, args, ...)	\
+	[nr] = ROW(args, .pointers = { __VA_ARGS__ })
 /* Its result counts what it did of the argument @count. */
 #define COUNTED(name, nr, args, count, ...)	\
 	[nr] = ROW(args, .bound = (count) + 1, .pointers = { __VA_ARGS__ })
 /* The same, unless that argument is 0. */
 #define QUERY(name, nr, args, count, ...)	\
-	[nr] = ROW(args, .bound = (count) + 1, .pointers = { __VA_ARGS__ }, .enter = enter_size_query)
-#define SPECIAL(name, nr, args, ...)		[nr] = ROW(args, __VA_ARGS__)
+	[nr] = ROW(args, .bound = (count) + 1, .pointers = { __VA_ARGS__ }, \
+		   .enter = enter_size_query)
+#define SPECIAL(name, nr, args, ...)	\
+	[nr] = ROW(args, __VA_ARGS__)
 
 /* Sizes of structures. */
 #define STAT		128
@@ -210,7 +213,8 @@ static const struct syscall calls[] = {
 	CALL(wait4, 260, 4, OUT(1, 4), OUT(3, RUSAGE)),
 	CALL(prlimit64, 261, 4, IN(2, LIMIT), OUT(3, LIMIT)),
 	SPECIAL(getrandom, 278, 3, .enter = enter_getrandom),
-	SPECIAL(execveat, 281, 5, .only_fails = 1, .pointers = { STRING(1), STRINGS(2), STRINGS(3) }),
+	SPECIAL(execveat, 281, 5, .only_fails = 1,
+		.pointers = { STRING(1), STRINGS(2), STRINGS(3) }),
 
 	/* Credentials. */
 	CALL(capget, 90, 2, BOTH(0, 8), OUT(1, 24)),

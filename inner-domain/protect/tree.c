@@ -48,7 +48,8 @@ u64 *tree_next(phys_t root, u64 *va, u64 end)
 		return entry;
 	do {
 		next = (next | (size - 1)) + 1;
-	} while (next < end && (u64)++entry % PAGE_SIZE && !*entry);
+		entry++;
+	} while (next < end && (u64)entry % PAGE_SIZE && !*entry);
 	*va = next < end ? next : end;
 	return NULL;
 }

@@ -31,13 +31,13 @@
 enum hilps_protect_op {
 	HILPS_GIVE_FRAME,	/* take the frame at the handle for records */
 	HILPS_TAKE_FRAME,	/* give one back, as the value; 0 if none is spare */
-	HILPS_EXPOSE,		/* encrypt the page in the frame at the handle, and give it back */
+	HILPS_EXPOSE,		/* encrypt the frame at the handle, and give it back */
 	HILPS_PUBLIC_KEY,	/* put the device's in the argument page */
 	HILPS_OPEN,		/* make a space for the container's header in the argument page */
 	/* For a space. */
 	HILPS_START,		/* make its first thread, from the struct hilps_start_layout there */
 	HILPS_MAP_PAGE,		/* use frame @b for the need @a; an image page has its tag there */
-	HILPS_EVICT,		/* expose or unmap the pages from @a to @b; the value is how far */
+	HILPS_EVICT,		/* expose or unmap from @a to @b; the value is how far it got */
 	HILPS_STOP_SPACE,	/* wipe its pages; no thread of it will resume */
 	HILPS_END_SPACE,	/* the same, and free its records; it must have no threads */
 	/* For a thread. */
@@ -55,7 +55,7 @@ enum hilps_outcome_kind {
 	HILPS_BAD_ADDRESS,	/* the same, but the process has no such right */
 	HILPS_SYSCALL,		/* the value is its number, and the argument page has its six */
 	HILPS_PREPARED_SYSCALL,	/* the same, but it needs HILPS_PREPARE and HILPS_FINISH */
-	HILPS_SKIP,		/* the call is over already, or the frame to expose is no page */
+	HILPS_SKIP,		/* the call is over already, or there is no such page */
 	HILPS_UNKNOWN_SYSCALL,	/* the value is its number; it has failed already */
 	HILPS_TRAP,		/* the value is the exception class */
 };
@@ -68,7 +68,7 @@ enum hilps_outcome_kind {
 /* Beside a page's address. */
 #define HILPS_FOR_WRITE		0x100
 #define HILPS_SHARED_PAGE	0x200
-#define HILPS_COPY_PAGE		0x400	/* the frame is empty; HILPS_SKIP if there is none to copy */
+#define HILPS_COPY_PAGE		0x400	/* the frame is empty; HILPS_SKIP if nothing is copied */
 
 enum hilps_copy_way {
 	HILPS_COPY_FROM,

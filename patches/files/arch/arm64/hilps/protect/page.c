@@ -17,7 +17,9 @@
 #include <asm/tlbflush.h>
 
 /* What one attempt has come to, besides an error. */
-enum progress { MAPPED, RETRY, NEEDS_FRAMES, NEEDS_FAULT, NEEDS_COPY, NEEDS_QUIET, NEEDS_WRITEBACK };
+enum progress {
+	MAPPED, RETRY, NEEDS_FRAMES, NEEDS_FAULT, NEEDS_COPY, NEEDS_QUIET, NEEDS_WRITEBACK
+};
 
 struct request {
 	struct hilps_space *space;

@@ -34,8 +34,8 @@ void hilps_thread_end(struct hilps_thread **holder)
 /* The inner domain has shared every private page, so Linux must have too. */
 static bool has_copied_all(struct mm_struct *mm)
 {
-	struct vm_area_struct *vma;
 	VMA_ITERATOR(vmi, mm, 0);
+	struct vm_area_struct *vma;
 	bool all = true;
 
 	mmap_read_lock(mm);
@@ -63,7 +63,7 @@ int __hilps_copy_thread(struct task_struct *task)
 	if (!parent || !task->mm)
 		return 0;
 	/* A tracer has changed the call. */
-	if (!parent->child || fork != (parent->child->space != parent->space))
+	if (!parent->child || (parent->child->space == parent->space) == fork)
 		return -EPERM;
 
 	error = fork ? finish_fork(task, parent) : 0;

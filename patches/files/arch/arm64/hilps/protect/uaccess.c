@@ -80,8 +80,10 @@ unsigned long hilps_clear_user(void __user *to, unsigned long size)
 
 	if (likely(!__hilps_protects(current->mm)))
 		return hilps_plain_clear_user(to, size);
-	for (; size && (done = access(HILPS_COPY_TO, to, size, empty_zero_page, NULL)); size -= done)
+	while (size && (done = access(HILPS_COPY_TO, to, size, empty_zero_page, NULL))) {
+		size -= done;
 		to += done;
+	}
 	return size;
 }
 
@@ -91,7 +93,8 @@ long hilps_strncpy_from_user(char *to, const char __user *from, long count)
 	long length = 0;
 
 	while (length < count) {
-		size_t done = access(HILPS_COPY_FROM, from + length, count - length, NULL, to + length);
+		size_t done = access(HILPS_COPY_FROM, from + length, count - length, NULL,
+				     to + length);
 		size_t part = strnlen(to + length, done);
 
 		if (!done)

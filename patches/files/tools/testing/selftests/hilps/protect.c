@@ -53,7 +53,7 @@ static void prepare(char *folder)
 		ksft_print_msg("cannot load hilps_spy.ko: %s\n", strerror(errno));
 	if (!realpath("subject", subject) || !mkdtemp(folder) || chdir(folder) ||
 	    symlink(subject, PLAIN))
-		ksft_exit_fail_perror("cannot prepare a folder");
+		ksft_exit_fail_perror("cannot make a folder");
 	if (shell("hilps-protect signer-key signer && hilps-protect adapt -s signer -d %s %s %s",
 		  SYSFS "public_key", PLAIN, PROTECTED))
 		ksft_exit_fail_msg("cannot adapt %s\n", subject);

@@ -36,8 +36,8 @@ static void page_out(const struct puppet *puppet)
 	/* Pages that wait in another CPU's batch cannot be reclaimed. */
 	write_file("/proc/sys/vm/drop_caches", "1");
 	while (maps && fscanf(maps, "%lx-%lx%*[^\n]", &start, &end) == 2)
-		syscall(SYS_process_madvise, pidfd, &(struct iovec){ (void *)start, end - start }, 1,
-			MADV_PAGEOUT, 0);
+		syscall(SYS_process_madvise, pidfd, &(struct iovec){ (void *)start, end - start },
+			1, MADV_PAGEOUT, 0);
 	close(pidfd);
 	if (maps)
 		fclose(maps);
@@ -82,7 +82,8 @@ static void swap(void)
 	if (!read_file("/sys/class/zram-control/hot_add", number, sizeof(number)))
 		return skip("needs CONFIG_ZRAM");
 	snprintf(device, sizeof(device), "/dev/zram%s", number);
-	check(!shell("echo 16M >/sys/block/zram%s/disksize && mkswap %s >/dev/null", number, device));
+	check(!shell("echo 16M >/sys/block/zram%s/disksize", number));
+	check(!shell("mkswap %s >/dev/null", device));
 	check(!swapon(device, TOP_PRIORITY));
 	if (!failed)
 		swap_to(device);

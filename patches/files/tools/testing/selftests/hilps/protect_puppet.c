@@ -53,7 +53,8 @@ struct puppet puppet_start(size_t pages)
 	snprintf(seed, sizeof(seed), "%#lx", puppet.seed);
 	snprintf(count, sizeof(count), "%zu", pages);
 	check(!pipe2(orders, O_CLOEXEC) && !pipe2(answers, O_CLOEXEC));
-	puppet.pid = launch_subject((char *[]){ "puppet", seed, count, NULL }, orders[0], answers[1]);
+	puppet.pid = launch_subject((char *[]){ "puppet", seed, count, NULL },
+				    orders[0], answers[1]);
 	puppet.orders = orders[1];
 	puppet.answers = answers[0];
 	close(orders[0]);
@@ -128,9 +129,9 @@ int puppet_open(const struct puppet *puppet, const char *name, int flags)
 uint64_t puppet_pfn(const struct puppet *puppet, size_t page)
 {
 	int fd = puppet_open(puppet, "pagemap", O_RDONLY);
-	uint64_t entry = 0;
+	uint64_t entry = 0, index = puppet->is.secrets / PAGE + page;
 
-	check(pread(fd, &entry, sizeof(entry), (puppet->is.secrets / PAGE + page) * sizeof(entry)) > 0);
+	check(pread(fd, &entry, sizeof(entry), index * sizeof(entry)) > 0);
 	close(fd);
 	return entry & PAGEMAP_PRESENT ? entry & PAGEMAP_PFN : 0;
 }

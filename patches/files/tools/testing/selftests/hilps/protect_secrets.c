@@ -79,7 +79,7 @@ static void ptrace_peek(void)
 	check(!ptrace(PTRACE_ATTACH, puppet.pid, 0, 0) && WIFSTOPPED(wait_for(puppet.pid)));
 	errno = 0;
 	for (size_t i = 0; i < ARRAY_SIZE(buffer); i++)
-		buffer[i] = ptrace(PTRACE_PEEKDATA, puppet.pid, (uint64_t *)puppet.is.secrets + i, 0);
+		buffer[i] = ptrace(PTRACE_PEEKDATA, puppet.pid, puppet.is.secrets + 8 * i, 0);
 	check(!errno && !ptrace(PTRACE_DETACH, puppet.pid, 0, 0));
 	search_buffer(&puppet);
 }

@@ -56,7 +56,7 @@ static void changed_content(void)
 	expect_failure(EBADMSG, false, "its contents have been changed");
 }
 
-static void truncated(void)
+static void cut_short(void)
 {
 	check(!truncate("changed", copy_container() - 1));
 	expect_failure(EBADMSG, false, "it is truncated");
@@ -94,7 +94,7 @@ static void too_new(void)
 
 static void other_device(void)
 {
-	check(!shell("hilpsctl keygen other >/dev/null && hilps-protect public-key other other.pub"));
+	check(!shell("hilpsctl keygen key >/dev/null && hilps-protect public-key key other.pub"));
 	check(!shell("hilps-protect adapt -s signer -d other.pub %s changed", PLAIN));
 	expect_failure(ENOKEY, true, "it is for another device key");
 }
@@ -114,7 +114,7 @@ static void changed_with_same_crc(void)
 const struct protect_case start_cases[] = {
 	{ "start.unchanged",		 unchanged, NO_CONTROL },
 	{ "start.changed_content",	 changed_content, NO_CONTROL },
-	{ "start.truncated",		 truncated, NO_CONTROL },
+	{ "start.truncated",		 cut_short, NO_CONTROL },
 	{ "start.extended",		 extended, NO_CONTROL },
 	{ "start.changed_entry",	 changed_entry, NO_CONTROL },
 	{ "start.changed_signature",	 changed_signature, NO_CONTROL },

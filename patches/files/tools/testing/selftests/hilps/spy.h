@@ -11,11 +11,13 @@ struct spy_request {
 	__u64 pfn;
 };
 
+#define SPY_COMMAND(n)		_IOW('h', n, struct spy_request)
+
 /* Each returns a count. */
-#define SPY_SEARCH_RAM		_IOW('h', 0, struct spy_request)	/* secrets in the linear map */
-#define SPY_SEARCH_ALIAS	_IOW('h', 1, struct spy_request)	/* in a new mapping of @pfn */
-#define SPY_COUNT_UNMAPPED	_IOW('h', 2, struct spy_request)	/* holes in the linear map */
-#define SPY_MIGRATE		_IOW('h', 3, struct spy_request)	/* pages moved from @pfn */
+#define SPY_SEARCH_RAM		SPY_COMMAND(0)	/* secrets in the linear map */
+#define SPY_SEARCH_ALIAS	SPY_COMMAND(1)	/* in a new mapping of @pfn */
+#define SPY_COUNT_UNMAPPED	SPY_COMMAND(2)	/* holes in the linear map */
+#define SPY_MIGRATE		SPY_COMMAND(3)	/* pages moved from @pfn */
 
 /*
  * A secret is a random word, and then its partner. So whoever knows the seed can tell one

@@ -70,7 +70,8 @@ static int through_pipe(int vector)
 
 	return write(ends[1], out, sizeof(in)) == sizeof(in) &&
 	       (vector ? readv(ends[0], &(struct iovec){ in, sizeof(in) }, 1) :
-			 read(ends[0], in, sizeof(in))) == sizeof(in) && !memcmp(in, out, sizeof(in));
+			 read(ends[0], in, sizeof(in))) == sizeof(in) &&
+	       !memcmp(in, out, sizeof(in));
 }
 
 static int has_default_action(void)

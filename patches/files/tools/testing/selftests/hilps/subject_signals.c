@@ -35,7 +35,9 @@ static void note(int number, siginfo_t *info, void *context)
 
 static void tick(int interval)
 {
-	require(!setitimer(ITIMER_REAL, &(struct itimerval){ { 0, interval }, { 0, interval } }, NULL));
+	struct itimerval timer = { { 0, interval }, { 0, interval } };
+
+	require(!setitimer(ITIMER_REAL, &timer, NULL));
 }
 
 static void handler_and_mask(char **args)

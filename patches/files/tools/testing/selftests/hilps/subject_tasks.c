@@ -46,7 +46,8 @@ static void threads(char **args)
 
 static void *take_both(void *mutexes)
 {
-	require(!pthread_mutex_lock(mutexes) && !pthread_mutex_lock((pthread_mutex_t *)mutexes + 1));
+	for (int i = 0; i < 2; i++)
+		require(!pthread_mutex_lock((pthread_mutex_t *)mutexes + i));
 	return NULL;
 }
 
@@ -142,7 +143,8 @@ static void fork_beside_threads(char **args)
 
 static void spawn(char **args)
 {
-	char *argv[] = { "sh", "-c", "exit $CODE", NULL }, *envp[] = { "CODE=7", NULL };
+	static char *const argv[] = { "sh", "-c", "exit $CODE", NULL };
+	static char *const envp[] = { "CODE=7", NULL };
 	pid_t child;
 
 	require(!posix_spawn(&child, "/bin/sh", NULL, NULL, argv, envp));
@@ -156,7 +158,8 @@ static void exec_self(char **args)
 
 	memset(text, 'x', sizeof(text) - 1);
 	if (!args[0])
-		execle("/proc/self/exe", "subject", "exec_self", text, NULL, (char *[]){ "A=b", NULL });
+		execle("/proc/self/exe", "subject", "exec_self", text, NULL,
+		       (char *[]){ "A=b", NULL });
 	require(args[0] && !strcmp(args[0], text) && !strcmp(getenv("A"), "b"));
 }
 

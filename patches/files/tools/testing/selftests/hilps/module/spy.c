@@ -52,9 +52,10 @@ static long is_unmapped(const u64 *page, u64 unused)
 
 static long sum_over_ram(long (*count)(const u64 *page, u64 seed), u64 seed)
 {
+	unsigned long last = virt_to_pfn(high_memory - 1);
 	long sum = 0;
 
-	for (unsigned long pfn = PHYS_PFN(PHYS_OFFSET); pfn <= virt_to_pfn(high_memory - 1); pfn++) {
+	for (unsigned long pfn = PHYS_PFN(PHYS_OFFSET); pfn <= last; pfn++) {
 		if (pfn_is_map_memory(pfn))
 			sum += count(pfn_to_kaddr(pfn), seed);
 		cond_resched();
@@ -98,20 +99,21 @@ static long migrate_frame(struct page *page)
 static long spy_ioctl(struct file *file, unsigned int command, unsigned long argument)
 {
 	struct spy_request request;
+	struct page *page;
 
 	if (copy_from_user(&request, (void __user *)argument, sizeof(request)))
 		return -EFAULT;
 
+	page = pfn_valid(request.pfn) ? pfn_to_page(request.pfn) : NULL;
 	switch (command) {
 	case SPY_SEARCH_RAM:
 		return sum_over_ram(count_secrets, request.seed);
 	case SPY_COUNT_UNMAPPED:
 		return sum_over_ram(is_unmapped, 0);
 	case SPY_SEARCH_ALIAS:
-		return pfn_valid(request.pfn) ? search_alias(pfn_to_page(request.pfn), request.seed) :
-						-EINVAL;
+		return page ? search_alias(page, request.seed) : -EINVAL;
 	case SPY_MIGRATE:
-		return pfn_valid(request.pfn) ? migrate_frame(pfn_to_page(request.pfn)) : -EINVAL;
+		return page ? migrate_frame(page) : -EINVAL;
 	default:
 		return -ENOTTY;
 	}

@@ -50,7 +50,9 @@ def both_ways(run, debian):
     def both_ways(script):
         outputs = []
         for kind in ("bin", "protected"):
-            command = f"{PRELUDE}\nbin=/share/{kind}\n{script}\necho ==\ncat /sys/kernel/hilps/stats"
+            command = (
+                f"{PRELUDE}\nbin=/share/{kind}\n{script}\necho ==\ncat /sys/kernel/hilps/stats"
+            )
             result = run(command, share=debian, timeout=600, smp=2)
             assert_clean(result)
             output, _, stats = result.output.partition("==\n")

@@ -16,7 +16,16 @@ DEFAULT_TIMEOUT = 300
 MIN_MEM_MIB = 128
 BOOT_METHODS = ("direct", "u-boot", "uefi")
 # The slowest first, so that the guests finish together.
-BENCH_GROUPS = ("memory", "lmbench", "watch", "workloads", "protect", "kernel", "boot", "contention")
+BENCH_GROUPS = (
+    "memory",
+    "lmbench",
+    "watch",
+    "workloads",
+    "protect",
+    "kernel",
+    "boot",
+    "contention",
+)
 
 
 def variable(name: str, default: str = "") -> str:

@@ -33,7 +33,7 @@ enum hilps_protect_op {
 	HILPS_TAKE_FRAME,	/* give one back, as the value; 0 if none is spare */
 	HILPS_EXPOSE,		/* encrypt the frame at the handle, and give it back */
 	HILPS_PUBLIC_KEY,	/* put the device's in the argument page */
-	HILPS_OPEN,		/* make a space for the container's header in the argument page */
+	HILPS_OPEN,		/* make a space for the header in the argument page */
 	/* For a space. */
 	HILPS_START,		/* make its first thread, from the struct hilps_start_layout there */
 	HILPS_MAP_PAGE,		/* use frame @b for the need @a; an image page has its tag there */
@@ -41,7 +41,7 @@ enum hilps_protect_op {
 	HILPS_STOP_SPACE,	/* wipe its pages; no thread of it will resume */
 	HILPS_END_SPACE,	/* the same, and free its records; it must have no threads */
 	/* For a thread. */
-	HILPS_PREPARE,		/* a clone's thread and space come in the argument page, each time */
+	HILPS_PREPARE,		/* a clone's thread and space come in the argument page */
 	HILPS_FINISH,		/* end a prepared call with the result @a */
 	HILPS_END_THREAD,
 };

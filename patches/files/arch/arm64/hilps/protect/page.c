@@ -43,14 +43,22 @@ static void put_tag(const struct request *request)
 static int map(const struct request *request, struct page *page, u64 flags)
 {
 	struct hilps_space *space = request->space;
+	unsigned long irqs;
+	u64 outcome = 0;
+	bool quiet;
 
-	guard(raw_spinlock_irqsave)(&space->lock);
-	if (space->invalidations)
+	raw_spin_lock_irqsave(&space->lock, irqs);
+	quiet = !space->invalidations;
+	if (quiet) {
+		put_tag(request);
+		outcome = protect_call(HILPS_MAP_PAGE, space->handle, request->need | flags,
+				       page_to_phys(page));
+	}
+	raw_spin_unlock_irqrestore(&space->lock, irqs);
+	if (!quiet)
 		return NEEDS_QUIET;
 
-	put_tag(request);
-	switch (HILPS_OUTCOME(protect_call(HILPS_MAP_PAGE, space->handle, request->need | flags,
-					   page_to_phys(page)))) {
+	switch (HILPS_OUTCOME(outcome)) {
 	case HILPS_DONE:
 		return MAPPED;
 	case HILPS_NEEDS_FRAMES:
@@ -121,19 +129,27 @@ static int map_shared(struct request *request, struct folio_walk *walk)
 	return map(request, pte_page(walk->pte), 0);
 }
 
-/* This does not sleep. */
+/* This does not sleep. The mapping is not of hugetlbfs, so the walk takes no lock for that. */
 static int attempt(struct request *request)
 {
 	struct folio_walk walk;
 	struct folio *folio = folio_walk_start(&walk, request->vma, request->address, FW_ZEROPAGE);
-	int progress = -EIO;
+	int progress;
 
 	if (!folio)
 		return NEEDS_FAULT;
-	if (walk.level == FW_LEVEL_PTE)
-		progress = request->need & HILPS_SHARED_PAGE ? map_shared(request, &walk) :
-			   map_private(request, &walk, folio);
-	folio_walk_end(&walk, request->vma);
+
+	/* sparse cannot see what the walk holds. */
+	__acquire(walk.ptl);
+	if (walk.level != FW_LEVEL_PTE) {
+		spin_unlock(walk.ptl);
+		return -EIO;
+	}
+	__acquire(RCU);
+
+	progress = request->need & HILPS_SHARED_PAGE ? map_shared(request, &walk) :
+						       map_private(request, &walk, folio);
+	pte_unmap_unlock(walk.ptep, walk.ptl);
 	return progress;
 }
 

@@ -88,8 +88,9 @@ void hilps_space_wipe(struct hilps_space *space)
 {
 	while (hilps_must_repeat(protect_call(HILPS_STOP_SPACE, space->handle, 0, 0)))
 		;
-	guard(raw_spinlock_irqsave)(&space->lock);
+	raw_spin_lock_irq(&space->lock);
 	space->wiped = true;
+	raw_spin_unlock_irq(&space->lock);
 }
 
 static void release(struct mmu_notifier *notifier, struct mm_struct *mm)

@@ -46,6 +46,11 @@ static bool has_copied_all(struct mm_struct *mm)
 	return all;
 }
 
+static bool is_fork(const struct hilps_thread *parent)
+{
+	return parent->child->space != parent->space;
+}
+
 static int finish_fork(struct task_struct *task, struct hilps_thread *parent)
 {
 	task->blocked = parent->mask;
@@ -63,7 +68,7 @@ int __hilps_copy_thread(struct task_struct *task)
 	if (!parent || !task->mm)
 		return 0;
 	/* A tracer has changed the call. */
-	if (!parent->child || (parent->child->space == parent->space) == fork)
+	if (!parent->child || fork != is_fork(parent))
 		return -EPERM;
 
 	error = fork ? finish_fork(task, parent) : 0;

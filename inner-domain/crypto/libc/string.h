@@ -6,6 +6,9 @@
 #include <stddef.h>
 
 void *memcpy(void *to, const void *from, size_t size);
+/* Only code that the link drops calls this one. */
+void *memmove(void *to, const void *from, size_t size);
+
 void *memset(void *to, int byte, size_t size);
 int memcmp(const void *a, const void *b, size_t size);
 size_t strlen(const char *string);

@@ -35,7 +35,7 @@ enum hilps_protect_op {
 	HILPS_PUBLIC_KEY,	/* put the device's in the argument page */
 	HILPS_OPEN,		/* make a space for the header in the argument page */
 	/* For a space. */
-	HILPS_START,		/* make its first thread, from the struct hilps_start_layout there */
+	HILPS_START,		/* make its first thread; a struct hilps_start_layout is there */
 	HILPS_MAP_PAGE,		/* use frame @b for the need @a; an image page has its tag there */
 	HILPS_EVICT,		/* expose or unmap from @a to @b; the value is how far it got */
 	HILPS_STOP_SPACE,	/* wipe its pages; no thread of it will resume */

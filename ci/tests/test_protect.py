@@ -67,7 +67,8 @@ def both_ways(run, debian):
 @pytest.mark.parametrize(
     ("switch", "cpu", "smp"),
     [
-        ("asid", "max", 4),
+        ("asid", "max", 2),
+        pytest.param("asid", "max", 4, marks=pytest.mark.matrix),
         pytest.param("tlbi", "cortex-a53", 2, marks=pytest.mark.matrix),
         pytest.param("asid", "cortex-a76", 1, marks=pytest.mark.matrix),
     ],

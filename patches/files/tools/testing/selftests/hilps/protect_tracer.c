@@ -100,11 +100,15 @@ static void registers(void)
 	puppet_end(&puppet);
 }
 
+/* At the end of a call: one that was yet to run might restart, and so move the address. */
 static void resume_address(void)
 {
 	struct puppet puppet = puppet_start(1);
-	struct user_regs_struct regs = catch_wait(&puppet);
+	struct user_regs_struct regs;
 
+	catch_call(&puppet, VERIFY, SYS_read, STDIN_FILENO);
+	step(&puppet);
+	regs = get_regs(&puppet);
 	regs.pc = puppet.is.stray;
 	set_and_release(&puppet, &regs);
 	if (protected) {

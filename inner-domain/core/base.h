@@ -34,6 +34,9 @@ typedef u64 phys_t;
 /* After a copy out of the kernel's reach, so that no later load goes back to the original. */
 #define barrier()		asm volatile("" : : : "memory")
 
+/* The same for one variable. Unlike with READ_ONCE(), compilers may pair the loads. */
+#define keep(x)			asm volatile("" : "+r" (x))
+
 #define PAGE_SHIFT		12
 #define PAGE_SIZE		BIT(PAGE_SHIFT)
 #define PAGE_MASK		(~(PAGE_SIZE - 1))

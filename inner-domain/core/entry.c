@@ -135,12 +135,12 @@ static __always_inline bool try_link(phys_t pa, u64 desc, u64 *old)
 		return false;
 
 	*old = READ_ONCE(*entry);
-	child = page_index(ram, *old);
+	child = page_index(ram, *old, DESC_TABLE, 0);
 	if (desc)
 		done = !*old && (desc & (DESC_TYPE | DESC_TABLE_RES0)) == DESC_TABLE &&
 		       table_try_get(desc & DESC_ADDRESS, role_child(role));
 	else
-		done = (*old & DESC_TYPE) == DESC_TABLE && child < ram->size;
+		done = child < ram->size;
 
 	if (done)
 		WRITE_ONCE(*entry, desc);

@@ -51,6 +51,16 @@ static __always_inline void overwrite(const struct ordinary_ram *ram, u64 *entry
 		page_put(ram, old);
 }
 
+/* The same, for an entry that is seldom in use. */
+static __always_inline void fill(const struct ordinary_ram *ram, u64 *entry, u64 desc, bool counted)
+{
+	u64 old = READ_ONCE(*entry);
+
+	WRITE_ONCE(*entry, desc);
+	if (counted && unlikely(old))
+		page_put(ram, old);
+}
+
 struct store {
 	u64 entry;
 	u64 desc;
@@ -76,19 +86,20 @@ static __always_inline void set(phys_t table, u64 count, bool counted)
 	void *entries;
 
 	do {
-		u64 entry = READ_ONCE(word[0]), desc = READ_ONCE(word[1]);
+		u64 entry = *word++, desc = *word++;
 
+		keep(entry);
+		keep(desc);
 		*store = (struct store){ entry, desc };
 		if (counted && unlikely(!page_try_get(&ram, desc, USER_PAGE)) &&
 		    !get_or_undo(table, stores, store))
 			return;
-		word += 2;
 	} while (++store < end);
 
 	entries = window(table);
 	store = stores;
 	do {
-		overwrite(&ram, listed_entry(entries, store->entry), store->desc, counted);
+		fill(&ram, listed_entry(entries, store->entry), store->desc, counted);
 	} while (++store < end);
 }
 
@@ -99,8 +110,11 @@ static __always_inline void clear(phys_t table, u64 count, bool counted)
 	void *entries = window(table);
 
 	do {
-		overwrite(&ram, listed_entry(entries, READ_ONCE(*word)), 0, counted);
-	} while (++word < end);
+		u64 entry = *word++;
+
+		keep(entry);
+		overwrite(&ram, listed_entry(entries, entry), 0, counted);
+	} while (word < end);
 }
 
 /*
@@ -138,7 +152,7 @@ static __always_inline void copy(phys_t from, phys_t to, u64 count, bool counted
 
 		if (desc & DESC_VALID)
 			desc &= ~DESC_AF;
-		overwrite(&ram, listed_entry(child, entry), desc, counted);
+		fill(&ram, listed_entry(child, entry), desc, counted);
 	} while (++word < end);
 }
 

@@ -19,9 +19,17 @@ static __always_inline struct ordinary_ram ordinary_ram(void)
 	return this_cpu()->bank->ram;
 }
 
-static __always_inline u64 page_index(const struct ordinary_ram *ram, u64 desc)
+/*
+ * The frame's place in this RAM, if @desc has the bits in @set and none in @clear. A wrong
+ * bit leaves something above the address or below it, and so a huge index.
+ */
+static __always_inline u64 page_index(const struct ordinary_ram *ram, u64 desc, u64 set, u64 clear)
 {
-	return ((desc & DESC_ADDRESS) >> PAGE_SHIFT) - ram->first;
+	u64 first = set + (ram->first << PAGE_SHIFT);
+
+	/* Or compilers subtract its two parts in turn. */
+	asm("" : "+r" (first));
+	return rotate_to_frame((desc & (set | clear | DESC_ADDRESS)) - first);
 }
 
 static __always_inline u64 *page_span(const struct ordinary_ram *ram, u64 index)
@@ -37,9 +45,7 @@ static __always_inline u64 *page_span(const struct ordinary_ram *ram, u64 index)
 /* @kind is KERNEL_PAGE or USER_PAGE. */
 static __always_inline bool page_try_get(const struct ordinary_ram *ram, u64 desc, u64 kind)
 {
-	/* A wrong bit leaves something above the address or below it, and so a huge index. */
-	u64 wrong = (desc ^ kind) & (kind | DESC_RES0 | DESC_CONT | DESC_ADDRESS);
-	u64 index = rotate_to_frame(wrong) - ram->first, seen, *span;
+	u64 index = page_index(ram, desc, kind, DESC_RES0 | DESC_CONT), seen, *span;
 
 	if (unlikely(index >= ram->size) || unlikely(index - ram->inner_first < ram->inner_size))
 		return false;
@@ -51,10 +57,15 @@ static __always_inline bool page_try_get(const struct ordinary_ram *ram, u64 des
 	return seen < SPAN_WRITERS && span_try_add(span, &seen, SPAN_WRITER);
 }
 
-/* Whether a valid entry that has been accepted reaches one frame, of this RAM. */
+/* Whether an entry that has been accepted is valid and reaches one frame, of this RAM. */
 static __always_inline bool page_is_alone(const struct ordinary_ram *ram, u64 desc)
 {
-	return likely(!(desc & DESC_CONT) && page_index(ram, desc) < ram->size);
+	return likely(page_index(ram, desc, DESC_VALID, DESC_CONT) < ram->size);
+}
+
+static __always_inline u64 *lone_span(const struct ordinary_ram *ram, u64 desc)
+{
+	return page_span(ram, page_index(ram, desc, DESC_VALID, DESC_CONT));
 }
 
 static __always_inline bool page_is_writer(u64 desc)
@@ -78,17 +89,17 @@ static __always_inline void page_uncount(u64 *span, u64 desc)
 static __always_inline void page_put_alone(const struct ordinary_ram *ram, u64 desc)
 {
 	if (page_is_counted(desc))
-		page_uncount(page_span(ram, page_index(ram, desc)), desc);
+		page_uncount(lone_span(ram, desc), desc);
 }
 
 /* For any entry of a user table of the last level. */
 static __always_inline void page_put(const struct ordinary_ram *ram, u64 desc)
 {
-	if (!page_is_counted(desc))
+	if (!HILPS_HIDING && !page_is_writer(desc))
 		return;
 	if (page_is_alone(ram, desc))
-		page_uncount(page_span(ram, page_index(ram, desc)), desc);
-	else
+		page_uncount(lone_span(ram, desc), desc);
+	else if (desc & DESC_VALID)
 		leaf_put(HILPS_ROLE_USER_L3, desc);
 }
 
@@ -98,7 +109,7 @@ static __always_inline void page_share(const struct ordinary_ram *ram, u64 desc)
 	if (!HILPS_HIDING || !(desc & DESC_VALID))
 		return;
 	if (page_is_alone(ram, desc))
-		readers_add(page_span(ram, page_index(ram, desc)), SPAN_READER);
+		readers_add(lone_span(ram, desc), SPAN_READER);
 	else
 		leaf_share(HILPS_ROLE_USER_L3, desc, SPAN_READER);
 }
@@ -107,7 +118,7 @@ static __always_inline void page_share(const struct ordinary_ram *ram, u64 desc)
 static __always_inline void page_split(const struct ordinary_ram *ram, u64 desc)
 {
 	if (page_is_alone(ram, desc)) {
-		u64 *span = page_span(ram, page_index(ram, desc));
+		u64 *span = lone_span(ram, desc);
 
 		readers_add(span, 2 * SPAN_READER);
 		span_sub(span, SPAN_WRITER);

@@ -6,6 +6,8 @@
  */
 #include "process.h"
 
+#include "dice.h"
+
 #include <stdio.h>
 
 #define DEFAULT_CALLS	1000000
@@ -53,28 +55,6 @@ static struct task {
 		u64 start, size, way;
 	} ranges[3];
 } tasks[MAX_TASKS], *running;
-
-static u64 state;
-
-/* SplitMix64. */
-static u64 any(void)
-{
-	u64 z = state += 0x9e3779b97f4a7c15;
-
-	z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9;
-	z = (z ^ z >> 27) * 0x94d049bb133111eb;
-	return z ^ z >> 31;
-}
-
-static u64 below(u64 limit)
-{
-	return any() % limit;
-}
-
-static bool one_in(u64 n)
-{
-	return !below(n);
-}
 
 /* For 0, these find a free one. */
 static struct task *task_of(u64 handle)
@@ -615,7 +595,7 @@ TEST(protect_random_calls, ENFORCE)
 	machine.process = play;
 
 	do {
-		state = seed ^ counts->steps << 32;
+		dice = seed ^ counts->steps << 32;
 		if (!passes(episode, test))
 			fail("SEED=%llu failed at step %llu", seed, counts->steps);
 	} while (counts->steps < setting("CALLS", DEFAULT_CALLS) / 10);

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <sys/mman.h>
 
+#include "dice.h"
 #include "generate.h"
 #include "test.h"
 
@@ -27,18 +28,6 @@ static struct tally {
 	u64 broken[HILPS_NR_RULES];
 } *tally;
 
-static u64 state;
-
-/* SplitMix64. */
-static u64 next_random(void)
-{
-	u64 z = state += 0x9e3779b97f4a7c15;
-
-	z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9;
-	z = (z ^ z >> 27) * 0x94d049bb133111eb;
-	return z ^ z >> 31;
-}
-
 static void step(void)
 {
 	u64 words[STEP_BYTES / sizeof(u64)], status;
@@ -47,7 +36,7 @@ static void step(void)
 	struct call call;
 
 	for (size_t i = 0; i < COUNT(words); i++)
-		words[i] = next_random();
+		words[i] = any();
 	decode_event(&source);
 	tally->hidden += ledger.nr_secrets > nr_secrets;
 	decode_call(&source, &call);
@@ -62,7 +51,7 @@ static void step(void)
 
 static void episode(const struct test *test)
 {
-	u64 bytes = next_random();
+	u64 bytes = any();
 
 	decode_machine(&(struct source){ (u8 *)&bytes, sizeof(bytes) });
 	/* Once the image has been disturbed, a seal seldom succeeds. */
@@ -104,7 +93,7 @@ static void run(const struct test *test, u64 calls)
 	kernel_boot(test->mode);
 
 	do {
-		state = seed ^ tally->calls << 32;
+		dice = seed ^ tally->calls << 32;
 		if (!passes(episode, test))
 			fail("SEED=%llu failed at call %llu", seed, tally->calls);
 	} while (tally->calls < calls);

@@ -43,6 +43,16 @@ int wait_for(pid_t pid)
 	return status;
 }
 
+/* It uses its first page once more after it has answered, and a case must not race with that. */
+static void await_rest(const struct puppet *puppet)
+{
+	char path[32], stat[256];
+
+	snprintf(path, sizeof(path), "/proc/%d/stat", puppet->pid);
+	while (read_file(path, stat, sizeof(stat)) && (strstr(stat, ") R ") || strstr(stat, ") D ")))
+		usleep(1000);
+}
+
 struct puppet puppet_start(size_t pages)
 {
 	struct puppet puppet = { .size = pages * PAGE };
@@ -60,6 +70,7 @@ struct puppet puppet_start(size_t pages)
 	close(orders[0]);
 	close(answers[1]);
 	check(read(puppet.answers, &puppet.is, sizeof(puppet.is)) == sizeof(puppet.is));
+	await_rest(&puppet);
 	return puppet;
 }
 
@@ -80,8 +91,12 @@ int puppet_answer(const struct puppet *puppet)
 
 int puppet_ask(const struct puppet *puppet, enum order order)
 {
+	int answer;
+
 	puppet_order(puppet, order);
-	return puppet_answer(puppet);
+	answer = puppet_answer(puppet);
+	await_rest(puppet);
+	return answer;
 }
 
 /* It exits at the end of its orders. */

@@ -2,12 +2,14 @@
 """Protected processes in a guest: the kselftests, and Debian's own programs."""
 
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 from support import assert_clean, numbers
 
 from harness import Settings, protect
+from harness.kernel import COMPILER
 
 KSELFTESTS = "/usr/lib/kselftests/hilps"
 SAMPLES = Path(__file__).parent / "samples"
@@ -166,6 +168,23 @@ def test_the_stored_sample_runs(run, tmp_path):
     command = "cmp /sys/kernel/hilps/public_key /share/*.pub && /share/*.protected"
     result = run(command, share=tmp_path, smp=1, key=SAMPLES / "key-1.key")
     assert_clean(result)
+
+
+def test_a_static_program_loads_no_library(run, tmp_path):
+    """One without code is enough to take a program over, through its relocations."""
+    sources = {
+        "library.so": ("int data = 1;", "-shared", "-nostdlib", "-Wl,-z,separate-code"),
+        "plain": (
+            '#include <dlfcn.h>\nint main() { return !dlopen("/share/library.so", RTLD_NOW); }',
+            "-static",
+        ),
+    }
+    for name, (source, *flags) in sources.items():
+        command = [COMPILER, "-xc", "-", "-o", tmp_path / name, *flags]
+        subprocess.run(command, input=source.encode(), capture_output=True, check=True)
+    protect.adapt(Settings.from_make(), tmp_path / "plain", tmp_path / "protected")
+    result = run("/share/plain; echo $?; /share/protected; echo $?", share=tmp_path, smp=1)
+    assert result.output == "0\n1\n"
 
 
 @pytest.mark.matrix

@@ -77,6 +77,19 @@ static bool in_vector(struct thread *thread, struct grant *grant, struct access 
 	return false;
 }
 
+/* A futex that has been released may be freed, so its grant ends with one exchange. */
+static bool in_futex(struct access *access, u64 va, u64 *holder)
+{
+	access->spent = holder;
+	return access->prot != PROT_WRITE && fits(access, va, FUTEX_SIZE);
+}
+
+static bool is_word(const struct access *access, u64 va)
+{
+	return access->va == va && access->size == sizeof(u32) &&
+	       access->prot != (PROT_READ | PROT_WRITE);
+}
+
 static bool in_grant(struct thread *thread, struct grant *grant, struct access *access)
 {
 	if (access->prot & ~grant->prot)
@@ -89,12 +102,17 @@ static bool in_grant(struct thread *thread, struct grant *grant, struct access *
 		return in_strings(thread, grant, access);
 	case GRANT_VECTOR:
 		return in_vector(thread, grant, access);
+	case GRANT_LENGTH:
+	case GRANT_TID:
+		return is_word(access, grant->start);
+	case GRANT_FUTEX:
+		return grant->size && in_futex(access, grant->start, &grant->size);
 	default:
 		return fits(access, grant->start, grant->size);
 	}
 }
 
-static const struct grant *find_grant(struct thread *thread, struct access *access)
+static struct grant *find_grant(struct thread *thread, struct access *access)
 {
 	if (thread->state != THREAD_CALLING && thread->state != THREAD_PREPARED &&
 	    thread->state != THREAD_NEW)
@@ -105,13 +123,6 @@ static const struct grant *find_grant(struct thread *thread, struct access *acce
 			return &thread->grants[i];
 	return access->prot == PROT_READ && in_string(&thread->string, access) ?
 	       &thread->string : NULL;
-}
-
-/* A futex that has been released may be freed, so its grant ends with one exchange. */
-static bool in_futex(struct access *access, u64 va, u64 *holder)
-{
-	access->spent = holder;
-	return access->prot != PROT_WRITE && fits(access, va, FUTEX_SIZE);
 }
 
 /* Linux reads a node's link before it deals with its futex, and ends with the pending one. */
@@ -142,8 +153,7 @@ static bool in_robust_list(struct thread *thread, struct access *access)
 
 static bool is_tid(const struct thread *thread, const struct access *access)
 {
-	return access->prot == PROT_WRITE && access->va == thread->clear_tid &&
-	       access->size == FUTEX_SIZE;
+	return access->prot == PROT_WRITE && is_word(access, thread->clear_tid);
 }
 
 /* These tell other threads that this one has gone, so from the first use on, it has. */
@@ -184,6 +194,26 @@ static bool breaks_rule(struct thread *thread, const struct grant *grant,
 	return broken;
 }
 
+/* Linux gives a larger length when it truncates. An ID of 0 would say that a thread has gone. */
+static bool store(struct thread *thread, struct grant *grant, const struct access *access,
+		  const u32 *args)
+{
+	u32 word = READ_ONCE(*args);
+
+	if (grant->type == GRANT_LENGTH) {
+		word = word < grant->size ? word : grant->size;
+		args = &word;
+	} else if (grant->type == GRANT_TID) {
+		if (refuse_if(HILPS_RULE_RESULT, !word))
+			return false;
+		grant->prot = 0;
+		thread_name_child(thread);
+		args = &word;
+	}
+	memcpy(access->pointer, args, access->size);
+	return true;
+}
+
 static void exchange(const struct access *access, u32 *args)
 {
 	u32 seen = READ_ONCE(args[0]);
@@ -200,7 +230,7 @@ u64 copy_user(struct thread *thread, u64 va, u64 way, u64 size)
 	u64 room = PAGE_SIZE - va % PAGE_SIZE, outcome;
 	struct access access = { va, size < room ? size : room };
 	u32 *args = (u32 *)this_cpu()->args;
-	const struct grant *grant;
+	struct grant *grant;
 	bool atomic = way == HILPS_COPY_CMPXCHG;
 
 	examine(va, HILPS_COPY(way, size));
@@ -226,12 +256,12 @@ u64 copy_user(struct thread *thread, u64 va, u64 way, u64 size)
 
 	if (way == HILPS_COPY_FROM)
 		memcpy(args, access.pointer, access.size);
-	else if (way == HILPS_COPY_TO && grant)
-		memcpy(access.pointer, args, access.size);
-	else if (way == HILPS_COPY_TO)
-		clear_tid(thread, &access);
-	else
+	else if (atomic)
 		exchange(&access, args);
+	else if (!grant)
+		clear_tid(thread, &access);
+	else if (!store(thread, grant, &access, args))
+		return HILPS_FAILED;
 
 	if (grant && breaks_rule(thread, grant, &access))
 		return space_stop(thread->space);

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Turn a system call's arguments into grants. Sizes and pointers that the kernel may
- * overwrite are read now, before it can.
+ * overwrite are read now, before it can. A call may be made again with the same memory,
+ * so no size that a grant depends on is allowed to grow.
  */
 #include "thread.h"
 
@@ -58,7 +59,8 @@ static u64 grant_message(struct thread *thread, u32 prot, u64 va)
 
 	thread->max_control = message.control_size;
 	if (prot & PROT_WRITE) {
-		grant(thread, GRANT_BYTES, prot, va + offsetof(struct message, name_size), 4);
+		grant(thread, GRANT_LENGTH, prot, va + offsetof(struct message, name_size),
+		      int_count(message.name_size));
 		grant(thread, GRANT_CONTROL_SIZE, prot, va + offsetof(struct message, control_size),
 		      sizeof(message.control_size) + sizeof(message.flags));
 	}
@@ -76,7 +78,7 @@ static u64 grant_sized(struct thread *thread, u32 prot, u64 va, u64 size_va)
 	if (outcome)
 		return outcome;
 	grant(thread, GRANT_BYTES, prot, va, int_count(size));
-	grant(thread, GRANT_BYTES, PROT_READ | PROT_WRITE, size_va, sizeof(size));
+	grant(thread, GRANT_LENGTH, PROT_READ | PROT_WRITE, size_va, int_count(size));
 	return HILPS_DONE;
 }
 

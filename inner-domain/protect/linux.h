@@ -21,6 +21,7 @@
 #define MAP_FIXED		0x10
 #define MAP_ANONYMOUS		0x20
 #define MAP_GROWSDOWN		0x100
+#define MAP_DENYWRITE		0x800
 #define MAP_HUGETLB		0x40000
 #define MAP_FIXED_NOREPLACE	0x100000
 #define MAP_TYPE		0xf
@@ -49,6 +50,7 @@
 #define MINSIGSTKSZ		5120
 
 #define UIO_MAXIOV		1024
+#define MSGHDR_SIZE		56
 #define MSG_TRUNC		0x20
 
 #endif /* PROTECT_LINUX_H */

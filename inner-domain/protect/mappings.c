@@ -41,6 +41,9 @@ u64 prepare_mmap(struct thread *thread)
 		return fail(thread, EINVAL);
 	if ((args[MMAP_PROT] & PROT_EXEC) && !(BIT(mmap_kind(flags)) & MAY_EXECUTE))
 		return fail(thread, EACCES);
+	/* Only glibc's loader says this. A library's relocations are as good as code. */
+	if ((flags & (MAP_DENYWRITE | MAP_ANONYMOUS)) == MAP_DENYWRITE)
+		return fail(thread, EACCES);
 	if (regions_are_full(thread->space))
 		return fail(thread, ENOMEM);
 	if ((flags & (MAP_FIXED | MAP_FIXED_NOREPLACE)) != MAP_FIXED)

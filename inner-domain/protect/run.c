@@ -31,7 +31,7 @@ u64 thread_resume(struct thread *thread, u64 result, u64 pc)
 		return HILPS_FAILED;
 
 	examine(pc, thread->state);
-	if (refuse_if(HILPS_RULE_RESUME, thread->space->state != SPACE_LIVE ||
+	if (refuse_if(HILPS_RULE_RESUME, thread->space->state != SPACE_LIVE || thread->unnamed ||
 		      (thread->state != THREAD_READY && thread->state != THREAD_NEW)))
 		return HILPS_FAILED;
 

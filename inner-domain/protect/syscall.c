@@ -140,6 +140,10 @@ u64 syscall_finish(struct thread *thread, u64 result)
 	struct space *space = thread->space;
 	u64 outcome;
 
+	if (thread->state == THREAD_UNPREPARED && thread->call->may_decline && is_error(result)) {
+		syscall_end(thread, result);
+		return HILPS_DONE;
+	}
 	if (thread->state == THREAD_PREPARED) {
 		examine((u32)thread->context.regs.x[8], result);
 		if (thread->call->finish)
@@ -172,6 +176,15 @@ u64 enter_recvmsg(struct thread *thread)
 {
 	if (thread->args[2] & MSG_TRUNC)
 		thread->max_result = ~0ULL;
+	return HILPS_DONE;
+}
+
+/* Only the first message goes, as the call allows. Its length follows its header. */
+u64 enter_sendmmsg(struct thread *thread)
+{
+	grant(thread, GRANT_LENGTH, PROT_WRITE, thread->args[1] + MSGHDR_SIZE, thread->max_result);
+	thread->args[2] = !!(u32)thread->args[2];
+	thread->max_result = thread->args[2];
 	return HILPS_DONE;
 }
 

@@ -20,6 +20,7 @@
 #define MESSAGE(arg, prot)	{ GRANT_MESSAGE, prot, arg }
 #define FDS(arg)		{ GRANT_FDS, RW, arg, 1 }
 #define MASK_PAIR(arg)		{ GRANT_MASK_PAIR, PROT_READ, arg }
+#define RELEASED(arg)		{ GRANT_FUTEX, RW, arg, 0, 4 }
 #define OLD_ACTION(arg)		{ GRANT_ACTION, PROT_WRITE, arg, 0, 32 }
 
 #define ROW(args, ...)		{ .known = 1, .nr_args = args, __VA_ARGS__ }
@@ -147,6 +148,7 @@ static const struct syscall calls[] = {
 	CALL(sendmsg, 211, 3, MESSAGE(1, PROT_READ)),
 	SPECIAL(recvmsg, 212, 3, .pointers = { MESSAGE(1, PROT_WRITE) }, .enter = enter_recvmsg),
 	CALL(accept4, 242, 4, SIZED(1, PROT_WRITE)),
+	SPECIAL(sendmmsg, 269, 4, .pointers = { MESSAGE(1, PROT_READ) }, .enter = enter_sendmmsg),
 
 	/* Time. */
 	CALL(nanosleep, 101, 2, IN(0, TIME), OUT(1, TIME)),
@@ -239,7 +241,7 @@ static const struct syscall calls[] = {
 	SPECIAL(munmap, 215, 2, .prepare = prepare_munmap, .finish = finish_munmap),
 	SPECIAL(mremap, 216, 4, .enter = enter_mremap, .prepare = prepare_mremap,
 		.finish = finish_mremap),
-	SPECIAL(mmap, 222, 6, .prepare = prepare_mmap, .finish = finish_mmap),
+	SPECIAL(mmap, 222, 6, .may_decline = 1, .prepare = prepare_mmap, .finish = finish_mmap),
 	SPECIAL(mprotect, 226, 3, .prepare = prepare_mprotect, .finish = finish_mprotect),
 	CALL(msync, 227, 3),
 	CALL(mlock, 228, 2),
@@ -281,6 +283,7 @@ static const struct command ioctls[] = {
 	COMMAND(TCSETSW, 0x5403, 3, IN(2, TERMIOS)),
 	COMMAND(TCSETSF, 0x5404, 3, IN(2, TERMIOS)),
 	COMMAND(TCSBRK, 0x5409, 3),
+	COMMAND(TCXONC, 0x540a, 3),
 	COMMAND(TCFLSH, 0x540b, 3),
 	COMMAND(TIOCSCTTY, 0x540e, 3),
 	COMMAND(TIOCGPGRP, 0x540f, 3, OUT(2, 4)),
@@ -290,6 +293,11 @@ static const struct command ioctls[] = {
 	COMMAND(TIOCSWINSZ, 0x5414, 3, IN(2, 8)),
 	COMMAND(FIONREAD, 0x541b, 3, OUT(2, 4)),
 	COMMAND(FIONBIO, 0x5421, 3, IN(2, 4)),
+	COMMAND(TIOCNOTTY, 0x5422, 2),
+	COMMAND(TIOCGSID, 0x5429, 3, OUT(2, 4)),
+	COMMAND(TIOCGPTN, 0x80045430, 3, OUT(2, 4)),
+	COMMAND(TIOCSPTLCK, 0x40045431, 3, IN(2, 4)),
+	COMMAND(TIOCGPTPEER, 0x5441, 3),
 	COMMAND(FIONCLEX, 0x5450, 2),
 	COMMAND(FIOCLEX, 0x5451, 2),
 	COMMAND(FIOASYNC, 0x5452, 3, IN(2, 4)),
@@ -301,9 +309,9 @@ static const struct command futexes[] = {
 	COMMAND(FUTEX_WAIT, 0, 4, IN(0, 4), IN(3, TIME)),
 	COMMAND(FUTEX_REQUEUE, 3, 5),
 	COMMAND(FUTEX_CMP_REQUEUE, 4, 6, IN(0, 4)),
-	COMMAND(FUTEX_WAKE_OP, 5, 6, BOTH(4, 4)),
+	COMMAND(FUTEX_WAKE_OP, 5, 6, RELEASED(4)),
 	COMMAND(FUTEX_LOCK_PI, 6, 4, BOTH(0, 4), IN(3, TIME)),
-	COMMAND(FUTEX_UNLOCK_PI, 7, 2, BOTH(0, 4)),
+	COMMAND(FUTEX_UNLOCK_PI, 7, 2, RELEASED(0)),
 	COMMAND(FUTEX_TRYLOCK_PI, 8, 2, BOTH(0, 4)),
 	COMMAND(FUTEX_WAKE_BITSET, 10, 6),
 	COMMAND(FUTEX_LOCK_PI2, 13, 4, BOTH(0, 4), IN(3, TIME)),
@@ -321,7 +329,7 @@ static const struct command prctls[] = {
 
 /* Not MADV_FREE, nor any other by which a page may change with no call to say when. */
 static const struct command advice[] = {
-	{ 4 /* MADV_DONTNEED */, ROW(3, .prepare = prepare_discard) },
+	{ 4 /* MADV_DONTNEED */, ROW(3, .may_decline = 1, .prepare = prepare_discard) },
 	COMMAND(MADV_NORMAL, 0, 3),
 	COMMAND(MADV_RANDOM, 1, 3),
 	COMMAND(MADV_SEQUENTIAL, 2, 3),

@@ -41,8 +41,35 @@ u64 enter_clone(struct thread *thread)
 		thread->args[CLONE_PARENT_TID] = x[CLONE_PARENT_TID];
 	if (x[CLONE_FLAGS] & (CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID))
 		thread->args[CLONE_CHILD_TID] = x[CLONE_CHILD_TID];
-	grant(thread, GRANT_BYTES, PROT_WRITE, thread->args[CLONE_PARENT_TID], sizeof(u32));
+	grant(thread, x[CLONE_FLAGS] & CLONE_PARENT_SETTID ? GRANT_TID : GRANT_BYTES, PROT_WRITE,
+	      thread->args[CLONE_PARENT_TID], sizeof(u32));
 	return HILPS_DONE;
+}
+
+/*
+ * A join takes a thread whose ID is 0 for one that has gone, and frees its stack. So
+ * neither the child nor the parent goes on until the kernel has stored that ID.
+ */
+static bool owes_id(const struct thread *parent)
+{
+	const struct grant *grant = parent->grants;
+
+	return parent->nr_grants && grant->type == GRANT_TID && grant->prot;
+}
+
+static struct thread *find_child(const struct thread *parent)
+{
+	struct thread *child = record_find(parent->child.handle, ROLE_THREAD);
+
+	return child && child->serial == parent->child.serial ? child : NULL;
+}
+
+void thread_name_child(struct thread *thread)
+{
+	struct thread *child = find_child(thread);
+
+	if (child)
+		child->unnamed = false;
 }
 
 static void inherit(struct thread *child, const struct thread *parent)
@@ -58,10 +85,11 @@ static void inherit(struct thread *child, const struct thread *parent)
 		child->context.tls = x[CLONE_TLS];
 	if ((flags & (CLONE_VM | CLONE_VFORK)) != CLONE_VM)
 		child->altstack = parent->altstack;
+	child->unnamed = owes_id(parent);
 	if (flags & CLONE_CHILD_CLEARTID)
 		child->clear_tid = x[CLONE_CHILD_TID];
 	if (flags & CLONE_CHILD_SETTID)
-		grant(child, GRANT_BYTES, PROT_WRITE, x[CLONE_CHILD_TID], sizeof(u32));
+		grant(child, GRANT_TID, PROT_WRITE, x[CLONE_CHILD_TID], sizeof(u32));
 }
 
 u64 prepare_clone(struct thread *thread)
@@ -85,12 +113,9 @@ u64 prepare_clone(struct thread *thread)
 /* After a failure, or a vfork, the parent will reuse the child's stack. */
 u64 finish_clone(struct thread *thread, u64 result)
 {
-	struct thread *child = record_find(thread->child.handle, ROLE_THREAD);
+	struct thread *child = find_child(thread);
 	u64 flags = thread->args[CLONE_FLAGS];
-	bool wrong = !result || result > 0x7fffffff;
-
-	if (child && child->serial != thread->child.serial)
-		child = NULL;
+	bool wrong = !result || result > 0x7fffffff || owes_id(thread);
 
 	if (is_error(result))
 		wrong = (flags & CLONE_VM) && (!child || child->state != THREAD_NEW);

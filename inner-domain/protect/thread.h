@@ -16,6 +16,9 @@ enum grant_type {
 	GRANT_BYTES,
 	GRANT_ACTION,		/* a struct sigaction, which must name no new handler */
 	GRANT_CONTROL_SIZE,	/* a msg_controllen, which must not grow */
+	GRANT_LENGTH,		/* a 32-bit word, which is written whole and cut to @size */
+	GRANT_TID,		/* the same, but written once, and never with 0 */
+	GRANT_FUTEX,		/* to read, until one exchange succeeds */
 	GRANT_STRING,		/* @size is as far as it is known to go on */
 	GRANT_STRINGS,		/* the same, for an array of pointers to them */
 	GRANT_VECTOR,		/* the buffers of @size iovecs */
@@ -54,6 +57,7 @@ struct syscall {
 	u8 nr_args;		/* the kernel sees no others */
 	u8 bound;		/* 1 + the argument that the result cannot exceed, or 0 */
 	u8 only_fails;
+	u8 may_decline;		/* the kernel may fail it in place of preparing it */
 	struct pointer pointers[5];
 	call_hook *enter;
 	/* For a call that changes the mappings or the threads. */
@@ -78,6 +82,7 @@ struct thread {
 	struct space *space;
 	u64 serial;
 	enum thread_state state;
+	bool unnamed;		/* its parent has yet to be given its ID */
 
 	const struct syscall *call;
 	u64 args[NR_ARGS];	/* as the kernel sees them */
@@ -122,7 +127,7 @@ u64 syscall_begin(struct thread *thread);
 void syscall_end(struct thread *thread, u64 result);
 u64 syscall_prepare(struct thread *thread);
 u64 syscall_finish(struct thread *thread, u64 result);
-call_hook enter_recvfrom, enter_recvmsg, enter_size_query, enter_getrandom;
+call_hook enter_recvfrom, enter_recvmsg, enter_sendmmsg, enter_size_query, enter_getrandom;
 
 /* grants.c */
 void grant(struct thread *thread, enum grant_type type, u32 prot, u64 start, u64 size);
@@ -134,6 +139,7 @@ u64 copy_user(struct thread *thread, u64 va, u64 way, u64 size);
 /* thread.c */
 struct thread *thread_alloc(struct space *space);
 u64 thread_end(struct thread *thread);
+void thread_name_child(struct thread *thread);
 call_hook enter_clone, prepare_clone, enter_exit, enter_tid_address, enter_robust_list;
 result_hook finish_clone;
 

@@ -6,6 +6,7 @@
 #define _GNU_SOURCE
 #include <errno.h>
 #include <hilps/protect.h>
+#include <linux/futex.h>
 #include <sched.h>
 #include <signal.h>
 #include <string.h>
@@ -41,7 +42,7 @@ enum {
 	NR_SET_TID_ADDRESS = 96, NR_FUTEX = 98, NR_SET_ROBUST_LIST, NR_SIGALTSTACK = 132,
 	NR_SIGACTION = 134, NR_SIGRETURN = 139, NR_GETPID = 172, NR_RECVMSG = 212, NR_BRK = 214,
 	NR_MUNMAP, NR_MREMAP, NR_CLONE = 220, NR_EXECVE, NR_MMAP, NR_MPROTECT = 226,
-	NR_MADVISE = 233,
+	NR_MADVISE = 233, NR_ACCEPT = 202, NR_SENDMMSG = 269,
 };
 
 extern struct hilps_container container;

@@ -188,7 +188,7 @@ static void new_process(void)
 /* The parent is left in its call. */
 static void begin_clone(u64 flags)
 {
-	EXPECT(SYS(CLONE, flags, 0, 0, 0, TID) == HILPS_PREPARED_SYSCALL);
+	EXPECT(SYS(CLONE, flags, 0, TID, 0, TID) == HILPS_PREPARED_SYSCALL);
 	EXPECT(!OP(thread, PREPARE, 0, 0));
 	child = arguments()[0];
 	child_space = arguments()[1];
@@ -238,6 +238,7 @@ PROCESS_TEST(program_starts_with_its_own_text_only)
 	EXPECT(try(IMAGE + FRAME, TOUCH_FETCH) == HILPS_BAD_ADDRESS);
 	EXPECT(CHANGE(0, MPROTECT, AREA, FRAME, PROT_EXEC) == (u64)-EACCES);
 	EXPECT(CHANGE(ARENA, MMAP, 0, FRAME, PROT_EXEC, MAP_PRIVATE) == (u64)-EACCES);
+	EXPECT(CHANGE(ARENA, MMAP, 0, FRAME, RW, MAP_PRIVATE | MAP_DENYWRITE) == (u64)-EACCES);
 
 	container.entry += 4;
 	EXPECT(open_space() == HILPS_WITH_NUMBER(HILPS_FAILED, HILPS_CONTAINER_FORGED));
@@ -699,6 +700,74 @@ PROCESS_TEST(result_cannot_grow_the_control_data)
 	COPIED(4, copy_to(size + 8, ~0U, 4));
 	REFUSED(RESULT, copy_to(size + 7, 1, 1));
 	EXPECT(is_stopped());
+}
+
+/* Or the same call, made again, would grant more. */
+PROCESS_TEST(grant_does_not_grow_through_a_length)
+{
+	const u64 name_size = DATA + 8, sent = DATA + 56;
+
+	PUT(TID, 16);
+	SYS(ACCEPT, 0, DATA, TID);
+	COPIED(4, copy_from(TID, 4));
+	REFUSED(GRANT, copy_to(TID + 3, 0x7f, 1));
+	REFUSED(GRANT, copy_to(TID, 0, 8));
+	REFUSED(GRANT, exchange(TID, 16, 64));
+	COPIED(4, copy_to(TID, 0x7fffffff, 4));
+	EXPECT(get(TID) == 16);
+	SYS(ACCEPT, 0, DATA, TID);
+	COPIED(4, copy_to(TID, 8, 4));
+	EXPECT(get(TID) == 8);
+
+	PUT(DATA, DATA + 0x100, 16, DATA + 0x40, 1, 0, 0, 0, 0, DATA + 0x200, 5);
+	SYS(RECVMSG, 0, DATA);
+	COPIED(4, copy_to(name_size, 64, 4));
+	EXPECT(get(name_size) == 16);
+	SYS(SENDMMSG, 0, DATA, 2);
+	EXPECT(arguments()[2] == 1);
+	COPIED(4, copy_to(sent, 64, 4));
+	EXPECT(get(sent) == 5);
+	SYS(SENDMMSG, 0, DATA, 2);
+	REFUSED(RESULT, resume(2));
+}
+
+PROCESS_TEST(grant_of_an_unlock_ends_with_its_exchange)
+{
+	PUT(DATA, 5);
+	SYS(FUTEX, DATA, FUTEX_UNLOCK_PI);
+	REFUSED(GRANT, copy_to(DATA, 0, 4));
+	COPIED(4, exchange(DATA, 4, 0));
+	COPIED(4, exchange(DATA, 5, 0));
+	REFUSED(GRANT, exchange(DATA, 0, 1));
+	REFUSED(GRANT, copy_from(DATA, 4));
+}
+
+/* A join would free the stack of a thread that lives. */
+PROCESS_TEST(result_of_a_clone_needs_the_childs_id)
+{
+	begin_clone(THREAD_FLAGS | CLONE_PARENT_SETTID);
+	REFUSED(RESUME, enter(HILPS_CALL_RUN, child, 0, 0));
+	REFUSED(RESULT, copy_to(TID, 0, 4));
+	COPIED(4, copy_to(TID, 2, 4));
+	REFUSED(GRANT, copy_to(TID, 3, 4));
+	EXPECT(!OP(thread, FINISH, 2, 0));
+	change_places();
+	EXPECT(get(TID) == 2);
+
+	begin_clone(THREAD_FLAGS | CLONE_PARENT_SETTID);
+	REFUSED(RESULT, OP(thread, FINISH, 3, 0));
+	EXPECT(is_stopped());
+}
+
+PROCESS_TEST(result_may_decline_only_a_call_that_can_fail)
+{
+	PUT(DATA, MARK(1));
+	SYS(MMAP, STACK, FRAME, RW, MAP_PRIVATE | MAP_FIXED);
+	REFUSED(CALL, OP(thread, FINISH, STACK, 0));
+	EXPECT(!OP(thread, FINISH, -EBADF, 0));
+	EXPECT(get(DATA) == MARK(1) && seen.regs.x[0] == (u64)-EBADF);
+	SYS(BRK, HEAP + FRAME);
+	REFUSED(CALL, OP(thread, FINISH, -ENOMEM, 0));
 }
 
 PROCESS_TEST(result_of_start_leaves_a_guard_below_the_stack)

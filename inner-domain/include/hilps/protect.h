@@ -42,7 +42,7 @@ enum hilps_protect_op {
 	HILPS_END_SPACE,	/* the same, and free its records; it must have no threads */
 	/* For a thread. */
 	HILPS_PREPARE,		/* a clone's thread and space come in the argument page */
-	HILPS_FINISH,		/* end a prepared call with the result @a */
+	HILPS_FINISH,		/* end a prepared call with the result @a, or decline it */
 	HILPS_END_THREAD,
 };
 

@@ -13,7 +13,10 @@
 
 #include <linux/hilps_protect.h>
 #include <linux/kref.h>
+#include <linux/mman.h>
 #include <linux/mmu_notifier.h>
+
+#include <asm/unistd.h>
 
 #include "../inner-domain/include/hilps/protect.h"
 
@@ -34,6 +37,7 @@ struct hilps_space {
 	struct rw_semaphore mappings;
 	struct task_struct *owner;
 	bool forking;
+	unsigned int replacing;		/* counts; odd during an mmap() with MAP_FIXED */
 
 	/* Orders HILPS_MAP_PAGE against the start of an invalidation. Comes after a PTE's lock. */
 	raw_spinlock_t lock;
@@ -54,6 +58,14 @@ static __always_inline u64 protect_call(enum hilps_protect_op op, u64 handle, u6
 {
 	return hilps_call(HILPS_CALL_PROTECT, handle | op, a, b).result;
 }
+
+static inline bool hilps_is_fixed_mmap(const struct pt_regs *regs, unsigned int number)
+{
+	return number == __NR_mmap && (regs->regs[3] & MAP_FIXED);
+}
+
+/* decline.c */
+int hilps_foresee_error(const struct pt_regs *regs, unsigned int number);
 
 /* fault.c */
 bool hilps_is_hidden(struct page *page);

@@ -91,8 +91,20 @@ void hilps_plain_syscall(struct pt_regs *regs, unsigned int number)
 	}
 }
 
-static void serve(struct hilps_thread *thread, struct pt_regs *regs, u64 outcome)
+/* To other threads, MAP_FIXED leaves no gap between the old mapping and the new. */
+static bool waited_for_mapping(struct hilps_space *space, unsigned int before)
 {
+	if (!(before % 2) && READ_ONCE(space->replacing) == before)
+		return false;
+	if (!down_read_killable(&space->mappings))
+		up_read(&space->mappings);
+	return true;
+}
+
+static void run_and_serve(struct hilps_thread *thread, struct pt_regs *regs)
+{
+	unsigned int replacing = READ_ONCE(thread->space->replacing);
+	u64 outcome = run(thread, regs);
 	int error;
 
 	switch (HILPS_OUTCOME(outcome)) {
@@ -116,7 +128,8 @@ static void serve(struct hilps_thread *thread, struct pt_regs *regs, u64 outcome
 			hilps_signal_bad_page(outcome, error);
 		break;
 	case HILPS_BAD_ADDRESS:
-		hilps_signal_bad_page(outcome, -EFAULT);
+		if (!waited_for_mapping(thread->space, replacing))
+			hilps_signal_bad_page(outcome, -EFAULT);
 		break;
 	case HILPS_TRAP:
 		hilps_signal_trap(HILPS_NUMBER(outcome));
@@ -154,7 +167,7 @@ void __hilps_run_protected(struct pt_regs *regs)
 			flags |= _TIF_SIGPENDING;
 
 		if (likely(!flags)) {
-			serve(thread, regs, run(thread, regs));
+			run_and_serve(thread, regs);
 		} else {
 			local_irq_enable();
 			do_work(thread, regs, flags);

@@ -82,6 +82,7 @@ int __hilps_copy_thread(struct task_struct *task)
 static void unlock_mappings(struct hilps_space *space)
 {
 	WRITE_ONCE(space->owner, NULL);
+	WRITE_ONCE(space->replacing, round_up(space->replacing, 2));
 	up_write(&space->mappings);
 }
 
@@ -149,9 +150,10 @@ static u64 finish(struct hilps_thread *thread, long result)
 
 static void call_prepared(struct hilps_thread *thread, struct pt_regs *regs, unsigned int number)
 {
-	u64 outcome = prepare(thread);
+	int error = hilps_foresee_error(regs, number);
+	u64 outcome = error ? finish(thread, error) : prepare(thread);
 
-	if (outcome == HILPS_DONE) {
+	if (!error && outcome == HILPS_DONE) {
 		thread->prepared = true;
 		hilps_syscall(regs, number);
 		thread->prepared = false;
@@ -188,6 +190,7 @@ void hilps_prepared_syscall(struct hilps_thread *thread, struct pt_regs *regs, u
 		return;
 
 	WRITE_ONCE(space->owner, current);
+	WRITE_ONCE(space->replacing, space->replacing + hilps_is_fixed_mmap(regs, number));
 	if (number == __NR_clone)
 		call_fork(thread, regs);
 	else

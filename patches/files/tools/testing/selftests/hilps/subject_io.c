@@ -11,6 +11,7 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
+#include <termios.h>
 
 #include "subject.h"
 
@@ -92,6 +93,44 @@ static void tcp_and_epoll(char **args)
 	require(recv(server, in, SIZE, MSG_WAITALL) == SIZE && holds(in, SIZE, 1));
 }
 
+/* As glibc's resolver asks its two questions. */
+static void many_messages(char **args)
+{
+	struct iovec data[] = { { "one", 3 }, { "three", 5 } };
+	struct mmsghdr messages[] = { { { NULL, 0, &data[0], 1 } }, { { NULL, 0, &data[1], 1 } } };
+	char in[8];
+	int ends[2];
+
+	require(!socketpair(AF_UNIX, SOCK_DGRAM, 0, ends));
+	for (int done = 0, sent; done < 2; done += sent) {
+		sent = sendmmsg(ends[0], messages + done, 2 - done, 0);
+		require(sent > 0);
+	}
+	require(messages[0].msg_len == 3 && messages[1].msg_len == 5);
+	require(read(ends[1], in, sizeof(in)) == 3 && read(ends[1], in, sizeof(in)) == 5);
+}
+
+/* Linux says how long the address would have been. */
+static void lengths_do_not_grow(char **args)
+{
+	struct sockaddr_in address;
+	socklen_t size = sizeof(address.sin_family);
+
+	require(!getsockname(socket(AF_INET, SOCK_STREAM, 0), (void *)&address, &size));
+	require(address.sin_family == AF_INET && size == sizeof(address.sin_family));
+}
+
+static void pseudo_terminal(char **args)
+{
+	int master = posix_openpt(O_RDWR | O_NOCTTY), slave;
+	char byte;
+
+	require(master >= 0 && !grantpt(master) && !unlockpt(master) && ptsname(master));
+	slave = open(ptsname(master), O_RDWR | O_NOCTTY);
+	require(!tcflow(slave, TCOON) && write(slave, "x", 1) == 1);
+	require(read(master, &byte, 1) == 1 && byte == 'x');
+}
+
 /* Linux would make both calls. */
 static void unknown_calls(char **args)
 {
@@ -118,6 +157,9 @@ const struct scene io_scenes[] = {
 	{ "bad_pointers",	bad_pointers },
 	{ "passed_descriptor",	passed_descriptor },
 	{ "tcp_and_epoll",	tcp_and_epoll },
+	{ "many_messages",	many_messages },
+	{ "lengths_do_not_grow", lengths_do_not_grow },
+	{ "pseudo_terminal",	pseudo_terminal },
 	{ "unknown_calls",	unknown_calls },
 	{ "no_vdso",		no_vdso },
 	{ "print_random",	print_random },

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Scenes with each kind of mapping. */
 #include <fcntl.h>
+#include <pthread.h>
 
 #include "subject.h"
 
@@ -141,7 +142,39 @@ static void large(char **args)
 	require(holds(memory, size, 1));
 }
 
+static void failed_calls(char **args)
+{
+	char *memory = map(PAGE, MAP_PRIVATE, -1);
+	int write_only = open("/dev/zero", O_WRONLY);
+
+	fill(memory, PAGE, 1);
+	require(!mlock(memory, PAGE) && madvise(memory, PAGE, MADV_DONTNEED) && errno == EINVAL);
+	require(mmap(memory, PAGE, PROT_READ, MAP_PRIVATE | MAP_FIXED, -1, 0) == MAP_FAILED);
+	require(errno == EBADF);
+	require(mmap(memory, PAGE, PROT_READ, MAP_PRIVATE | MAP_FIXED, write_only, 0) == MAP_FAILED);
+	require(errno == EACCES && holds(memory, PAGE, 1));
+}
+
+static void *keep_reading(void *memory)
+{
+	for (;;)
+		require(!*(volatile char *)memory);
+}
+
+static void replaced_under_a_reader(char **args)
+{
+	char *memory = map(PAGE, MAP_PRIVATE, -1);
+	pthread_t reader;
+
+	require(!pthread_create(&reader, NULL, keep_reading, memory));
+	for (int i = 0; i < 200; i++)
+		require(mmap(memory, PAGE, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED,
+			     -1, 0) == memory);
+}
+
 const struct scene memory_scenes[] = {
+	{ "failed_calls",	failed_calls },
+	{ "replaced_under_a_reader", replaced_under_a_reader },
 	{ "anonymous",		anonymous },
 	{ "remap",		remap },
 	{ "heap",		heap },

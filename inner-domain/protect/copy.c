@@ -194,7 +194,7 @@ static bool breaks_rule(struct thread *thread, const struct grant *grant,
 	return broken;
 }
 
-/* Linux gives a larger length when it truncates. An ID of 0 would say that a thread has gone. */
+/* Linux gives a larger length when it truncates. An ID below 1 says that a thread has gone. */
 static bool store(struct thread *thread, struct grant *grant, const struct access *access,
 		  const u32 *args)
 {
@@ -204,7 +204,7 @@ static bool store(struct thread *thread, struct grant *grant, const struct acces
 		word = word < grant->size ? word : grant->size;
 		args = &word;
 	} else if (grant->type == GRANT_TID) {
-		if (refuse_if(HILPS_RULE_RESULT, !word))
+		if (refuse_if(HILPS_RULE_RESULT, (int)word <= 0))
 			return false;
 		grant->prot = 0;
 		thread_name_child(thread);

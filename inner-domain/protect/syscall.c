@@ -60,6 +60,11 @@ u64 syscall_begin(struct thread *thread)
 /* A count that is too large would have the process use memory beyond its buffer. */
 static bool is_possible(const struct thread *thread, u64 result)
 {
+	const struct grant *first = thread->grants;
+
+	/* Another try at an unlock would grant a futex that may have been freed. */
+	if (result == (u64)HILPS_RESTART)
+		return !thread->nr_grants || first->type != GRANT_FUTEX || first->size;
 	return is_error(result) || (!thread->call->only_fails && result <= thread->max_result);
 }
 

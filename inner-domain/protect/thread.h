@@ -17,7 +17,7 @@ enum grant_type {
 	GRANT_ACTION,		/* a struct sigaction, which must name no new handler */
 	GRANT_CONTROL_SIZE,	/* a msg_controllen, which must not grow */
 	GRANT_LENGTH,		/* a 32-bit word, which is written whole and cut to @size */
-	GRANT_TID,		/* the same, but written once, and never with 0 */
+	GRANT_TID,		/* the same, but written once, and only above 0 */
 	GRANT_FUTEX,		/* to read, until one exchange succeeds */
 	GRANT_STRING,		/* @size is as far as it is known to go on */
 	GRANT_STRINGS,		/* the same, for an array of pointers to them */

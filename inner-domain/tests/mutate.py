@@ -142,6 +142,7 @@ BOUNDS = (
     ("protect/mappings.c", "(flags & (MAP_DENYWRITE | MAP_ANONYMOUS)) == MAP_DENYWRITE", "false"),
     ("protect/run.c", " || thread->unnamed", ""),
     ("protect/syscall.c", " && thread->call->may_decline", ""),
+    ("protect/syscall.c", "|| first->size", "|| true"),
     ("protect/thread.c", " || owes_id(thread)", ""),
     ("protect/mappings.c", "if (size < old)", "if (size < old && !is_error(to))"),
     ("protect/pages.c", "? !(*entry & DESC_RDONLY)", "? false"),

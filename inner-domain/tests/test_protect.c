@@ -740,6 +740,7 @@ PROCESS_TEST(grant_of_an_unlock_ends_with_its_exchange)
 	COPIED(4, exchange(DATA, 5, 0));
 	REFUSED(GRANT, exchange(DATA, 0, 1));
 	REFUSED(GRANT, copy_from(DATA, 4));
+	REFUSED(RESULT, resume(HILPS_RESTART));
 }
 
 /* A join would free the stack of a thread that lives. */
@@ -748,6 +749,7 @@ PROCESS_TEST(result_of_a_clone_needs_the_childs_id)
 	begin_clone(THREAD_FLAGS | CLONE_PARENT_SETTID);
 	REFUSED(RESUME, enter(HILPS_CALL_RUN, child, 0, 0));
 	REFUSED(RESULT, copy_to(TID, 0, 4));
+	REFUSED(RESULT, copy_to(TID, 1U << 31, 4));
 	COPIED(4, copy_to(TID, 2, 4));
 	REFUSED(GRANT, copy_to(TID, 3, 4));
 	EXPECT(!OP(thread, FINISH, 2, 0));

@@ -43,7 +43,7 @@ int hilps_foresee_error(const struct pt_regs *regs, unsigned int number)
 {
 	const u64 *x = regs->regs;
 
-	if (hilps_is_fixed_mmap(regs, number))
+	if (number == __NR_mmap && (x[3] & MAP_FIXED))
 		return mmap_error(x[2], x[3], x[4], x[5]);
 	return number == __NR_madvise && x[1] ? discard_error(x[0], x[1]) : 0;
 }

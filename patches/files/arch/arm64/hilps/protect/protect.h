@@ -37,7 +37,7 @@ struct hilps_space {
 	struct rw_semaphore mappings;
 	struct task_struct *owner;
 	bool forking;
-	unsigned int replacing;		/* counts; odd during an mmap() with MAP_FIXED */
+	unsigned int replacing;		/* counts; odd while a call replaces a mapping */
 
 	/* Orders HILPS_MAP_PAGE against the start of an invalidation. Comes after a PTE's lock. */
 	raw_spinlock_t lock;
@@ -59,9 +59,10 @@ static __always_inline u64 protect_call(enum hilps_protect_op op, u64 handle, u6
 	return hilps_call(HILPS_CALL_PROTECT, handle | op, a, b).result;
 }
 
-static inline bool hilps_is_fixed_mmap(const struct pt_regs *regs, unsigned int number)
+static inline bool hilps_replaces_mapping(const struct pt_regs *regs, unsigned int number)
 {
-	return number == __NR_mmap && (regs->regs[3] & MAP_FIXED);
+	return (number == __NR_mmap && (regs->regs[3] & MAP_FIXED)) ||
+	       (number == __NR_mremap && (regs->regs[3] & MREMAP_FIXED));
 }
 
 /* decline.c */

@@ -91,7 +91,7 @@ void hilps_plain_syscall(struct pt_regs *regs, unsigned int number)
 	}
 }
 
-/* To other threads, MAP_FIXED leaves no gap between the old mapping and the new. */
+/* To other threads, there is no gap between the old mapping and the new. */
 static bool waited_for_mapping(struct hilps_space *space, unsigned int before)
 {
 	if (!(before % 2) && READ_ONCE(space->replacing) == before)

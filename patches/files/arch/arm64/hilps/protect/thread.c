@@ -190,7 +190,7 @@ void hilps_prepared_syscall(struct hilps_thread *thread, struct pt_regs *regs, u
 		return;
 
 	WRITE_ONCE(space->owner, current);
-	WRITE_ONCE(space->replacing, space->replacing + hilps_is_fixed_mmap(regs, number));
+	WRITE_ONCE(space->replacing, space->replacing + hilps_replaces_mapping(regs, number));
 	if (number == __NR_clone)
 		call_fork(thread, regs);
 	else

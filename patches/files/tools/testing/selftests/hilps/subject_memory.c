@@ -167,9 +167,12 @@ static void replaced_under_a_reader(char **args)
 	pthread_t reader;
 
 	require(!pthread_create(&reader, NULL, keep_reading, memory));
-	for (int i = 0; i < 200; i++)
+	for (int i = 0; i < 100; i++) {
 		require(mmap(memory, PAGE, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED,
 			     -1, 0) == memory);
+		require(mremap(map(PAGE, MAP_PRIVATE, -1), PAGE, PAGE,
+			       MREMAP_MAYMOVE | MREMAP_FIXED, memory) == memory);
+	}
 }
 
 const struct scene memory_scenes[] = {

@@ -11,15 +11,15 @@ HILPS_TOOLS_LICENSE_FILES = LICENSE
 HILPS_TOOLS_DEPENDENCIES = host-libsodium
 # The adapter embeds a stub that the target's compiler builds.
 HOST_HILPS_TOOLS_DEPENDENCIES = host-libsodium toolchain
-HILPS_TOOLS_CTL_OPTS = -C $(@D)/ctl O=out INNER=../inner-domain SODIUM=../libsodium
-HILPS_TOOLS_PROTECT_OPTS = -C $(@D)/protect O=out INNER=../inner-domain SODIUM=../libsodium \
+HILPS_TOOLS_CTL_OPTS = -C $(@D)/tools/ctl O=out SODIUM=../../libsodium
+HILPS_TOOLS_PROTECT_OPTS = -C $(@D)/tools/protect O=out SODIUM=../../libsodium \
 	CROSS_COMPILE=$(TARGET_CROSS)
 
 # The allow-list and the formats are the inner domain's own.
 define HILPS_TOOLS_COPY_SOURCES
-	mkdir -p $(@D)/inner-domain
+	mkdir -p $(@D)/inner-domain $(@D)/tools
 	cp -R $(addprefix $(HILPS_PROJECT)/inner-domain/,crypto include) $(@D)/inner-domain
-	cp -R $(addprefix $(HILPS_PROJECT)/tools/,ctl protect) $(@D)
+	cp -R $(addprefix $(HILPS_PROJECT)/tools/,ctl protect) $(@D)/tools
 endef
 HILPS_TOOLS_POST_RSYNC_HOOKS += HILPS_TOOLS_COPY_SOURCES HILPS_COPY_LICENSE
 HOST_HILPS_TOOLS_POST_RSYNC_HOOKS += HILPS_TOOLS_COPY_SOURCES HILPS_COPY_LICENSE

@@ -7,6 +7,7 @@
 # WATCH=y adds the watch service, which needs what crypto/take-sodium.sh has put
 # in libsodium/, or in SODIUM=DIR. It is the default if those files are there.
 # PROTECT=y adds the protect service. It needs WATCH=y, and is then the default.
+# SCC=y adds sealed modules to that in the same way, and SCC_PAGER=y their pager.
 #
 # Kbuild runs this too. It passes in its tools, but none of its flags.
 
@@ -16,6 +17,8 @@ SODIUM ?= $(here)/libsodium
 include $(here)/crypto/sodium.mk
 WATCH ?= $(if $(sodium-hash-sources),y,n)
 PROTECT ?= $(WATCH)
+SCC ?= $(PROTECT)
+SCC_PAGER ?= $(SCC)
 
 ifeq ($(origin CC),default)
 CC := $(CROSS_COMPILE)gcc
@@ -44,6 +47,11 @@ $(if $(sodium-container-sources),,$(error $(SODIUM) lacks the files for the prot
 sources += $(call find,crypto/container.c protect/*.c el1/run.S)
 library-sources += $(sodium-container-sources)
 includes += -DCONFIG_HILPS_PROTECT
+endif
+
+ifeq ($(SCC),y)
+$(if $(filter y,$(PROTECT)),,$(error sealed modules need PROTECT=y))
+sources += $(call find,scc/*.c $(if $(filter y,$(SCC_PAGER)),pager/*.c))
 endif
 
 library := $(patsubst $(SODIUM)/%,$(O)/libsodium/%.o,$(library-sources))

@@ -25,6 +25,7 @@ KEY, PUBLIC, SIGNER, CONTAINER = (
 )
 TOOLCHAIN_ROOT = Path("/usr/aarch64-linux-gnu")
 PAGE, HEADER_SIZE, TAG_SIZE = 4096, 216, 16
+PROGRAM = 1
 GOOD, MALFORMED, TOO_NEW, OTHER_DEVICE, FORGED = range(5)
 WORDS = ("version", "kind", "pages", "text_pages", "entry", "sigreturn", "crc", "zero")
 SECRET = b"the plain text of a program"
@@ -47,7 +48,7 @@ class Device:
     def open(self, container):
         (ctypes.c_char * 32).in_dll(self.library, "seed").raw = self.seed
         key = ctypes.create_string_buffer(32)
-        return self.library.container_open(container[:HEADER_SIZE], key), key.raw
+        return self.library.container_open(container[:HEADER_SIZE], PROGRAM, key), key.raw
 
     def page(self, container, index, nonce=None):
         """Return whether it is accepted, and what is left in its place."""

@@ -54,6 +54,14 @@ def test_the_protect_service_comes_and_goes(build_blob):
     assert build_blob(SODIUM=sodium.folder(), PROTECT="n") == without
 
 
+def test_sealed_modules_and_their_pager_come_and_go(build_blob):
+    library = sodium.folder()
+    assert "need PROTECT=y" in build_blob(SODIUM=library, PROTECT="n", SCC="y")
+    assert "W call_scc" in build_blob(SODIUM=library, SCC="n")
+    assert "W pager_evict" in build_blob(SODIUM=library, SCC_PAGER="n")
+    assert "T pager_evict" in build_blob(SODIUM=library)
+
+
 def test_applications_use_only_their_interface():
     sources = [*INNER_DOMAIN.glob("watch/apps/*.c"), *INNER_DOMAIN.glob("watch/examples/*.c")]
     lines = {line for file in sources for line in file.read_text().splitlines()}

@@ -27,4 +27,5 @@ OPTIONAL(check_log);
 OPTIONAL(run);
 OPTIONAL(copy_user);
 OPTIONAL(protect);
+OPTIONAL(scc);
 OPTIONAL(take_key);

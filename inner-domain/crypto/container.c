@@ -16,13 +16,13 @@ static bool is_instruction(const struct hilps_container *header, u32 offset)
 	return !(offset % sizeof(u32)) && offset / HILPS_CONTAINER_PAGE < header->text_pages;
 }
 
-static enum hilps_verdict check_form(const struct hilps_container *header)
+static enum hilps_verdict check_form(const struct hilps_container *header, u32 kind)
 {
 	if (memcmp(header->magic, HILPS_CONTAINER_MAGIC, sizeof(header->magic)) || !header->version)
 		return HILPS_CONTAINER_MALFORMED;
 	if (header->version > HILPS_CONTAINER_VERSION)
 		return HILPS_CONTAINER_TOO_NEW;
-	if (header->kind != HILPS_CONTAINER_PROGRAM || header->zero ||
+	if (header->kind != kind || header->zero ||
 	    header->pages > HILPS_MAX_IMAGE_PAGES || header->text_pages > header->pages ||
 	    !is_instruction(header, header->entry) || !is_instruction(header, header->sigreturn))
 		return HILPS_CONTAINER_MALFORMED;
@@ -73,21 +73,24 @@ static bool is_signed(const struct hilps_container *header)
 						    header->signer);
 }
 
+bool data_is_tagged(const void *data, size_t size, const struct key *key, u64 nonce, const u8 *tag)
+{
+	u8 empty[1] = {};
+
+	return !crypto_aead_chacha20poly1305_decrypt_detached(empty, NULL, empty, 0, tag, data,
+							      size, (const u8 *)&nonce, key->bytes);
+}
+
 /* The tag names the signer, so nobody can put their own signature on another's image. */
 static bool is_tagged(const struct hilps_container *header, const struct key *key)
 {
-	const size_t size = offsetof(struct hilps_container, tag);
-	const u64 nonce = HILPS_HEADER_NONCE;
-	u8 empty[1] = {};
-
-	return !crypto_aead_chacha20poly1305_decrypt_detached(empty, NULL, empty, 0, header->tag,
-							      (const u8 *)header, size,
-							      (const u8 *)&nonce, key->bytes);
+	return data_is_tagged(header, offsetof(struct hilps_container, tag), key,
+			      HILPS_HEADER_NONCE, header->tag);
 }
 
-enum hilps_verdict container_open(const struct hilps_container *header, struct key *key)
+enum hilps_verdict container_open(const struct hilps_container *header, u32 kind, struct key *key)
 {
-	enum hilps_verdict verdict = check_form(header);
+	enum hilps_verdict verdict = check_form(header, kind);
 
 	if (verdict == HILPS_CONTAINER_GOOD)
 		verdict = agree_on_key(header, key);

@@ -27,6 +27,14 @@ struct key key_derive(const char *purpose)
 	return key;
 }
 
+struct key key_derive_for(const char *purpose, const void *owner, size_t size)
+{
+	struct key parent = key_derive(purpose), key;
+
+	hash(&key, sizeof(key), &parent, owner, size);
+	return key;
+}
+
 void seed_derive(void *out, size_t size, const char *purpose)
 {
 	hash(out, size, &seed, purpose, strlen(purpose));

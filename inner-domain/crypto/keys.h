@@ -17,6 +17,8 @@ extern enum hilps_key_state key_state;
 
 /* The same at each boot if the device key was taken, and else for this boot only. */
 struct key key_derive(const char *purpose);
+/* The same, but with a key of its own for each @owner. */
+struct key key_derive_for(const char *purpose, const void *owner, size_t size);
 /* Random, and the same throughout one boot. */
 void seed_derive(void *out, size_t size, const char *purpose);
 

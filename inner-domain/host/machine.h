@@ -34,7 +34,7 @@ struct machine {
 	struct firmware_call firmware;
 	/* What another CPU does just before each step that the inner domain takes. */
 	void (*meddle)(const char *step);
-	/* Plays a protected process until its next exception. Returns false for an interrupt. */
+	/* Plays private code at EL0 until its next exception. Returns false for an interrupt. */
 	bool (*process)(int cpu, struct context *context);
 
 	/* All that has been reachable at any time since the inner domain's last flush. */

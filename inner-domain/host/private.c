@@ -9,6 +9,7 @@
 #define DATA_ABORT	(0x24ULL << 26)
 #define WAS_WRITE	0x40
 #define NO_TRANSLATION	0x07
+#define NO_ACCESS_FLAG	0x0b
 #define NO_PERMISSION	0x0f
 
 static struct core {
@@ -33,7 +34,7 @@ void private_flush(void)
 
 static u64 walk(u64 root, u64 va)
 {
-	const u64 needed = D_EL0 | D_AF | D_NG | D_PXN;
+	const u64 needed = D_EL0 | D_NG | D_PXN;
 	u64 desc = va / slot_size(machine.user_level) < SLOTS ? root | D_TABLE : 0;
 
 	for (int level = machine.user_level; level <= 3 && (desc & D_TABLE) == D_TABLE; level++)
@@ -43,20 +44,27 @@ static u64 walk(u64 root, u64 va)
 	return desc;
 }
 
+static bool is_usable(u64 desc)
+{
+	return (desc & D_VALID) && (desc & D_AF);
+}
+
 void *private_touch(int cpu, struct context *context, u64 va, enum touch how)
 {
 	static const u64 forbids[] = { [TOUCH_STORE] = D_RDONLY, [TOUCH_FETCH] = D_UXN };
 	struct core *core = &cores[cpu];
 	struct leaf *leaf = &core->tlb[va / FRAME % TLB_SLOTS];
 
-	if (leaf->page != va / FRAME || leaf->flushes != core->flushes || !(leaf->desc & D_VALID))
+	/* No TLB keeps an entry whose access flag is clear. */
+	if (leaf->page != va / FRAME || leaf->flushes != core->flushes || !is_usable(leaf->desc))
 		*leaf = (struct leaf){ va / FRAME, walk(core->root, va), core->flushes };
-	if ((leaf->desc & D_VALID) && !(leaf->desc & forbids[how]))
+	if (is_usable(leaf->desc) && !(leaf->desc & forbids[how]))
 		return ram_at((leaf->desc & D_ADDRESS) + va % FRAME);
 
 	context->far = va;
 	context->esr = (how == TOUCH_FETCH ? FETCH_ABORT : DATA_ABORT) |
 		       (how == TOUCH_STORE ? WAS_WRITE : 0) |
-		       (leaf->desc & D_VALID ? NO_PERMISSION : NO_TRANSLATION);
+		       (is_usable(leaf->desc) ? NO_PERMISSION :
+			leaf->desc & D_VALID ? NO_ACCESS_FLAG : NO_TRANSLATION);
 	return NULL;
 }

@@ -3,8 +3,6 @@
 #include "../core/calls.h"
 #include "thread.h"
 
-struct lock protect_lock;
-
 static void *find(u64 handle, enum protect_role role)
 {
 	void *record = record_find(handle, role);
@@ -17,12 +15,11 @@ static void *find(u64 handle, enum protect_role role)
 static u64 run(struct thread *thread)
 {
 	const struct space *space = thread->space;
-	bool flush = this_cpu()->last_space != space->serial, trapped;
+	bool trapped;
 
-	this_cpu()->last_space = space->serial;
 	thread->state = THREAD_RUNNING;
 	unlock(&protect_lock);
-	trapped = hw_run(&thread->context, space->roots[TREE_PAGES], flush);
+	trapped = run_private(&thread->context, space->roots[TREE_PAGES], space->serial);
 	lock(&protect_lock);
 	thread->state = THREAD_READY;
 
@@ -59,7 +56,7 @@ u64 call_copy_user(u64 handle, u64 va, u64 how)
 	return outcome;
 }
 
-/* The checks take millions of instructions, so they hold no lock, and seldom run in vain. */
+/* The checks take a million instructions, so they hold no lock, and seldom run in vain. */
 static u64 open_program(void)
 {
 	struct hilps_container header;
@@ -72,7 +69,7 @@ static u64 open_program(void)
 
 	memcpy(&header, this_cpu()->args, sizeof(header));
 	barrier();
-	verdict = container_open(&header, &key);
+	verdict = container_open(&header, HILPS_CONTAINER_PROGRAM, &key);
 	examine(0, verdict);
 	if (refuse_if(HILPS_RULE_PROGRAM, verdict != HILPS_CONTAINER_GOOD))
 		return HILPS_WITH_NUMBER(HILPS_FAILED, verdict);

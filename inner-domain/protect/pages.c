@@ -7,19 +7,8 @@
 #include "../core/entry.h"
 #include "space.h"
 
-#define DESC_USER	BIT(6)
-#define DESC_SHAREABLE	GENMASK(9, 8)
-#define DESC_OUTER	BIT(55)		/* for software: a shared page, counted as any leaf */
-#define PAGE_BASE	(DESC_TABLE | DESC_USER | DESC_SHAREABLE | DESC_AF | DESC_NG | DESC_PXN)
-
 static struct key swap_key;
 static u64 last_nonce;
-
-static u64 make_desc(phys_t pa, u32 prot)
-{
-	return pa | PAGE_BASE | (prot & PROT_WRITE ? 0 : DESC_RDONLY) |
-	       (prot & PROT_EXEC ? 0 : DESC_UXN);
-}
 
 static bool is_hidden(u64 desc)
 {

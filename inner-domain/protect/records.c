@@ -1,10 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The frames that the kernel lends for spaces, threads and tables. Each record takes one. */
-#include "space.h"
+/* The frames that the kernel lends for records and tables. Each takes a whole one. */
+#include "private.h"
+
+struct lock protect_lock;
 
 /* Each spare frame starts with a pointer to the next. */
 static void **spares;
 static u64 nr_spares;
+
+/* Unlike a handle, one is never used again. */
+u64 new_serial(void)
+{
+	static u64 last;
+
+	return __atomic_add_fetch(&last, 1, __ATOMIC_RELAXED);
+}
 
 bool records_spare(u64 count)
 {
@@ -16,7 +26,7 @@ static void *pop_spare(void)
 	void **spare = spares;
 
 	spares = *spare;
-	nr_spares--;
+	WRITE_ONCE(nr_spares, nr_spares - 1);
 	return spare;
 }
 
@@ -35,7 +45,7 @@ void record_free(void *record)
 	WRITE_ONCE(frame_find(address_of(record))->role, ROLE_RECORDS);
 	*(void **)record = spares;
 	spares = record;
-	nr_spares++;
+	WRITE_ONCE(nr_spares, nr_spares + 1);
 }
 
 void *record_find(u64 handle, enum protect_role role)

@@ -2,23 +2,11 @@
 /* Where a thread may go on, and what the kernel learns when it stops. */
 #include "thread.h"
 
-#define ESR_CLASS(esr)		((esr) >> 26 & 0x3f)
-#define CLASS_WFX		0x01
-#define CLASS_SVC		0x15
-#define CLASS_REGISTER		0x18
-#define CLASS_FETCH_ABORT	0x20
-#define CLASS_DATA_ABORT	0x24
-#define ESR_WRITE		BIT(6)
-#define ESR_CACHE_OP		BIT(8)
-#define ESR_IS_PAGE_FAULT(esr)	(((esr) & 0x3f) < 0x10)
-
 #define ESR_TARGET(esr)		((esr) >> 5 & 31)
 #define ESR_READS_CTR(esr)	(((esr) & 0x3ffc1f) == 0x32c001)
 
 /* Right for any core whose lines have 64 bytes or more: large granules, and no coherence. */
 #define SAFE_CTR		0x89948004
-
-#define ADDRESS_TAG		GENMASK(63, 56)
 
 u64 thread_resume(struct thread *thread, u64 result, u64 pc)
 {
@@ -47,7 +35,6 @@ u64 thread_explain(struct thread *thread)
 {
 	struct context *context = &thread->context;
 	u64 esr = context->esr, class = ESR_CLASS(esr);
-	u32 prot = (esr & (ESR_WRITE | ESR_CACHE_OP)) == ESR_WRITE ? PROT_WRITE : PROT_READ;
 
 	switch (class) {
 	case CLASS_SVC:
@@ -67,9 +54,8 @@ u64 thread_explain(struct thread *thread)
 	case CLASS_FETCH_ABORT:
 	case CLASS_DATA_ABORT:
 		context->far &= ~ADDRESS_TAG;
-		if (ESR_IS_PAGE_FAULT(esr))
-			return memory_fault(thread->space, context->far,
-					    class == CLASS_FETCH_ABORT ? PROT_EXEC : prot);
+		if (fault_prot(esr))
+			return memory_fault(thread->space, context->far, fault_prot(esr));
 		break;
 	default:
 		context->far = context->regs.pc;

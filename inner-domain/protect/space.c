@@ -12,14 +12,6 @@ _Static_assert(sizeof(struct space) <= PAGE_SIZE, "a record takes one frame");
 struct space *spaces;
 static u64 nr_spaces;
 
-/* Unlike a handle, one is never used again. */
-u64 new_serial(void)
-{
-	static u64 last;
-
-	return ++last;
-}
-
 static struct space *space_alloc(struct space *after)
 {
 	struct space *space = record_alloc(ROLE_SPACE);

@@ -5,21 +5,11 @@
  * for any process, but they are never loaded.
  *
  * protect_lock covers everything in this service but a running thread's context.
- * Functions that return a u64 return an outcome, as in <hilps/protect.h>.
  */
 #ifndef PROTECT_SPACE_H
 #define PROTECT_SPACE_H
 
-#include <hilps/protect.h>
-#include <string.h>
-
-#include "../core/descriptor.h"
-#include "../core/hide.h"
-#include "../core/rule.h"
-#include "../crypto/container.h"
-#include "linux.h"
-
-enum protect_role { ROLE_PAGE = ROLE_HIDDEN, ROLE_RECORDS, ROLE_SPACE, ROLE_THREAD };
+#include "private.h"
 
 /* What a page holds when it is first used. All but the last are private. */
 enum region_kind {
@@ -84,21 +74,9 @@ struct space {
 	} own;
 };
 
-extern struct lock protect_lock;
-
 static inline u64 page_align(u64 va)
 {
 	return (va + PAGE_SIZE - 1) & PAGE_MASK;
-}
-
-static inline phys_t address_of(const void *record)
-{
-	return (u64)record - boot.window_offset;
-}
-
-static inline u64 user_limit(void)
-{
-	return BIT(level_shift(role_level(boot.user_root_role)) + 9);
 }
 
 static inline bool is_user_range(u64 start, u64 size)
@@ -106,21 +84,6 @@ static inline bool is_user_range(u64 start, u64 size)
 	return size && !((start | size) & ~PAGE_MASK) &&
 	       range_holds(&(struct hilps_range){ PAGE_SIZE, user_limit() }, start, size);
 }
-
-/* records.c */
-u64 records_give(phys_t pa);
-u64 records_take(void);
-bool records_spare(u64 count);
-void *record_alloc(enum protect_role role);
-void record_free(void *record);
-void *record_find(u64 handle, enum protect_role role);
-void wipe_and_reveal(phys_t pa);
-
-/* tree.c */
-u64 *tree_find(phys_t root, u64 va);
-u64 *tree_make(phys_t root, u64 va);
-u64 *tree_next(phys_t root, u64 *va, u64 end);
-bool tree_prune(phys_t root);
 
 /* regions.c */
 const struct region *region_at(struct space *space, u64 va);
@@ -145,7 +108,6 @@ u64 memory_write(struct space *space, u64 va, const void *from, u64 size);
 
 /* space.c */
 extern struct space *spaces;
-u64 new_serial(void);
 u64 space_frames(u64 nr_regions);
 bool spaces_are_full(void);
 u64 space_open(const struct hilps_container *header, const struct key *key);

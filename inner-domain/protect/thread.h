@@ -8,9 +8,6 @@
 #define NR_ARGS		6
 #define MAX_GRANTS	8
 
-#define PSTATE_FREE	(GENMASK(31, 28) | BIT(24) | BIT(12))	/* NZCV, DIT and SSBS */
-#define PSTATE_FIXED	GENMASK(9, 8)	/* 64-bit EL0, with debug and SError masked */
-
 enum grant_type {
 	GRANT_NONE,
 	GRANT_BYTES,

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Trees in the shape of page tables, with a word for each page below user_limit(). */
-#include "space.h"
+#include "private.h"
 
 /* The entry for @va at the last level, or the empty one above it that ends the walk. */
 static __always_inline u64 *descend(phys_t root, u64 va, unsigned int *level)

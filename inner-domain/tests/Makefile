@@ -19,9 +19,9 @@ SODIUM := $(shell ../../tools/harness/launch sodium)
 endif
 include ../crypto/sodium.mk
 
-folders := core crypto protect watch watch/apps watch/examples host tests
+folders := core crypto pager protect scc watch watch/apps watch/examples host tests
 # Tests run in the order in which they are linked, so the slow ones come last.
-slow := $(patsubst %,../tests/test_%.c,limits protect_random race random)
+slow := $(patsubst %,../tests/test_%.c,limits protect_random scc_random race random)
 sources := $(filter-out $(slow),$(sort $(wildcard $(folders:%=../%/*.c)))) $(slow)
 objects = $(patsubst ../%.c,$(O)/$(1)/%.o,$(sources)) $(library)
 library := $(patsubst $(SODIUM)/%.c,$(O)/libsodium/%.o,$(sodium-sources))

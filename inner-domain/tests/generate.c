@@ -306,8 +306,8 @@ void decode_call(struct source *s, struct call *call)
 		*arg = garbage(s);
 	if (one_in(s, 100))
 		call->nr = one_in(s, 2) ? garbage(s) : near_miss(s, call->nr);
-	/* It has a tester of its own. Without it there is no thread to run, or to copy from. */
-	if (call->nr == HILPS_CALL_PROTECT)
+	/* They have testers of their own. Without them there is no thread to run, or copy from. */
+	if (call->nr == HILPS_CALL_PROTECT || call->nr == HILPS_CALL_SCC)
 		call->nr = HILPS_NR_CALLS;
 }
 

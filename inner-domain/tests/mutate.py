@@ -17,8 +17,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 CORE = ROOT / "core"
-PROTECT = ROOT / "protect"
-FOLDERS = ("core", "crypto", "protect", "watch")
+FOLDERS = ("core", "crypto", "pager", "protect", "scc", "watch")
+# Only the tests whose names start so can kill a mutant in these folders.
+PREFIXES = {"pager": "scc_", "protect": "protect_", "scc": "scc_"}
 
 CHECKS = ("refuse_if", "violates")
 # These wrap checks, so each use of one is a check too.
@@ -40,6 +41,9 @@ STEPS = (
     "readers_add",
     "page_share",
     "page_split",
+    "outer_put",
+    "page_free",
+    "scc_free",
 )
 # A short cut refuses nothing, so its conditions are named here: (file, text, what replaces it).
 SHORT_CUTS = (
@@ -140,6 +144,7 @@ BOUNDS = (
     ("protect/copy.c", "grant->prot = 0", ""),
     ("protect/copy.c", "grant->size && in_futex", "in_futex"),
     ("protect/mappings.c", "(flags & (MAP_DENYWRITE | MAP_ANONYMOUS)) == MAP_DENYWRITE", "false"),
+    ("protect/private.h", "this_cpu()->last_space != serial", "false"),
     ("protect/run.c", " || thread->unnamed", ""),
     ("protect/syscall.c", " && thread->call->may_decline", ""),
     ("protect/syscall.c", "|| first->size", "|| true"),
@@ -154,6 +159,26 @@ BOUNDS = (
     ("protect/thread.c", "child->state = THREAD_ENDED", ""),
     ("protect/thread.c", "child->clear_tid = 0", ""),
     ("protect/thread.c", "child->robust.head = 0", ""),
+)
+# Nor does what bounds a sealed module, or keeps it from a stale page.
+MODULES = (
+    ("pager/evict.c", "scc->serial = new_serial()", ""),
+    ("pager/evict.c", "scc->last_nonce += 2", "scc->last_nonce = 2"),
+    ("pager/evict.c", "scc_rights(scc, va)", "true"),
+    ("pager/evict.c", "desc_is_writable(*entry)", "true"),
+    ("scc/life.c", "pages <= (HILPS_SCC_COPY(0) - HILPS_SCC_IMAGE) / PAGE_SIZE", "true"),
+    ("scc/life.c", "manifest->data_page <= header->container.pages", "true"),
+    ("scc/life.c", "manifest->stack_pages <= HILPS_SCC_MAX_SIZE / PAGE_SIZE", "true"),
+    ("scc/life.c", "manifest->nr_entries <= HILPS_SCC_MAX_ENTRIES", "true"),
+    ("scc/life.c", "!data_is_tagged", "0 && !data_is_tagged"),
+    ("scc/life.c", "random_bytes(&scc->swap_key, sizeof(scc->swap_key))", ""),
+    ("scc/life.c", "scc->state = SCC_STOPPED", ""),
+    ("scc/memory.c", "scc->serial = new_serial()", ""),
+    ("scc/memory.c", "prot & ~PROT_WRITE", "prot"),
+    ("scc/run.c", " && entry->ways[i]", ""),
+    ("scc/run.c", "scc->state == SCC_CALLING", "true"),
+    ("scc/run.c", "scc->state = SCC_STOPPED", ""),
+    ("scc/run.c", "prot == PROT_WRITE", "true"),
 )
 
 # Mutants that no test can tell from the original, by name, and why.
@@ -200,7 +225,7 @@ def find_mutants(path: Path) -> Iterator[Mutant]:
     """Yield a mutant for each call to a check, a guard or a step."""
     source = path.read_text()
     code = blank_comments(source)
-    file = path.relative_to(ROOT) if path.parent == PROTECT else path.name
+    file = path.relative_to(ROOT) if path.parent.name in PREFIXES else path.name
     for match in re.finditer(rf"\b({'|'.join(CHECKS + GUARDS + STEPS)})\(", code):
         start, end = match.start(), closing_bracket(code, match.end() - 1)
         if not source[source.rfind("\n", 0, start) + 1].isspace():
@@ -216,7 +241,7 @@ def find_mutants(path: Path) -> Iterator[Mutant]:
 
 
 def listed_mutant(folder: Path, name: str, text: str, replacement: str) -> Mutant:
-    """Return the mutant for a row of SHORT_CUTS, HIDING, SERVICES or BOUNDS."""
+    """Return the mutant for a row of SHORT_CUTS, HIDING, SERVICES, BOUNDS or MODULES."""
     source = (folder / name).read_text()
     if source.count(text) != 1:
         sys.exit(f"Bail out! {name} must have {text!r} just once")
@@ -251,7 +276,8 @@ class Builder:
 
 def prefix_for(mutants: list[Mutant]) -> str:
     """Return how the names start of the tests that could kill any of these."""
-    return "protect_" if all(mutant.path.parent == PROTECT for mutant in mutants) else ""
+    prefixes = {PREFIXES.get(mutant.path.parent.name, "") for mutant in mutants}
+    return prefixes.pop() if len(prefixes) == 1 else ""
 
 
 def first_failure(program: Path, prefix: str) -> str | None:
@@ -304,11 +330,12 @@ def main() -> int:
 
     args.work.mkdir(parents=True, exist_ok=True)
     builder = Builder(shlex.split(args.compile), args.objects, args.work)
-    checked = [*CORE.glob("*.c"), *PROTECT.glob("*.c"), ROOT / "watch/acts.c", ROOT / "watch/log.c"]
+    checked = [path for folder in ("core", *PREFIXES) for path in (ROOT / folder).glob("*.c")]
+    checked += [ROOT / "watch/acts.c", ROOT / "watch/log.c"]
     mutants = [mutant for path in sorted(checked) for mutant in find_mutants(path)]
     print("TAP version 13")
     mutants += [listed_mutant(CORE, *row) for row in SHORT_CUTS + HIDING]
-    mutants += [listed_mutant(ROOT, *row) for row in SERVICES + BOUNDS]
+    mutants += [listed_mutant(ROOT, *row) for row in SERVICES + BOUNDS + MODULES]
     chosen = [mutant for mutant in mutants if re.search(args.only, mutant.name)]
     if problem := objection(builder, mutants, chosen):
         print(f"Bail out! {problem}")

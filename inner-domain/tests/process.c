@@ -32,30 +32,41 @@ static const u64 *aliases;
 static bool was_visible[NR_FRAMES];
 static struct swap swaps[MAX_SWAPS], *swaps_end = swaps;
 
-/* As <hilps/container.h> describes it. Each page starts with the mark of its index. */
-static void make_container(void)
+void tag_data(u8 *tag, const void *data, size_t size, const struct key *key, u64 nonce)
 {
-	static const u8 seed[32] = "any seed";
-	const u64 nonce = HILPS_HEADER_NONCE;
-	struct hilps_container *c = &container;
-	u8 secret[crypto_sign_ed25519_SECRETKEYBYTES], empty[1] = {};
-	struct key key, unused;
+	u8 empty[1] = {};
 
+	crypto_aead_chacha20poly1305_encrypt_detached(empty, tag, NULL, empty, 0, data, size, NULL,
+						      (const u8 *)&nonce, key->bytes);
+}
+
+void sign_container(struct hilps_container *c, const char *signer, struct key *key)
+{
+	u8 secret[crypto_sign_ed25519_SECRETKEYBYTES], seed[32] = {};
+	struct key unused;
+
+	memcpy(seed, signer, strlen(signer));
 	EXPECT(!protect_op(0, HILPS_PUBLIC_KEY, 0, 0));
 	memcpy(c->device, arguments(), sizeof(c->device));
 	crypto_kx_seed_keypair(c->ephemeral, secret, seed);
-	EXPECT(!crypto_kx_client_session_keys(unused.bytes, key.bytes, c->ephemeral, secret,
+	EXPECT(!crypto_kx_client_session_keys(unused.bytes, key->bytes, c->ephemeral, secret,
 					      c->device));
+
+	crypto_sign_ed25519_seed_keypair(c->signer, secret, seed);
+	tag_data(c->tag, c, c->tag - (u8 *)c, key, HILPS_HEADER_NONCE);
+	crypto_sign_ed25519_detached(c->signature, NULL, (u8 *)c, c->signature - (u8 *)c, secret);
+}
+
+/* Each page starts with the mark of its index. */
+static void make_container(void)
+{
+	struct key key;
+
+	sign_container(&container, "anyone", &key);
 	for (int i = 0; i < IMAGE_PAGES; i++) {
 		image[i][0] = MARK(i);
 		tags[i] = page_encrypt(image[i], &key, i);
 	}
-
-	crypto_sign_ed25519_seed_keypair(c->signer, secret, seed);
-	crypto_aead_chacha20poly1305_encrypt_detached(empty, c->tag, NULL, empty, 0, (u8 *)c,
-						      c->tag - (u8 *)c, NULL, (const u8 *)&nonce,
-						      key.bytes);
-	crypto_sign_ed25519_detached(c->signature, NULL, (u8 *)c, c->signature - (u8 *)c, secret);
 }
 
 /* The cache model would spoil a page that the kernel has written. test_hide.c has it on. */

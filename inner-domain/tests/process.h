@@ -13,6 +13,7 @@
 #include <sys/mman.h>
 
 #include "../core/hw.h"
+#include "../crypto/keys.h"
 #include "test.h"
 
 /* Each process has a page of text, one of data, a stack and the kernel's area. */
@@ -37,6 +38,9 @@
 #define ANONYMOUS	(MAP_PRIVATE | MAP_ANONYMOUS)
 #define ESR_SVC		(0x15ULL << 26)
 
+#define BROKE(rule)		(last_status == (HILPS_REFUSED | HILPS_RULE_##rule))
+#define REFUSED(rule, outcome)	EXPECT(HILPS_OUTCOME(outcome) == HILPS_FAILED && BROKE(rule))
+
 enum {
 	NR_OPENAT = 56, NR_READ = 63, NR_WRITE, NR_READV, NR_WRITEV, NR_EXIT = 93,
 	NR_SET_TID_ADDRESS = 96, NR_FUTEX = 98, NR_SET_ROBUST_LIST, NR_SIGALTSTACK = 132,
@@ -51,6 +55,10 @@ extern int on_cpu;
 /* Of the last call, and what that has copied from a process. */
 extern u64 last_status;
 extern u8 copied[HILPS_MAX_COPY];
+
+/* As <hilps/container.h> describes it. @key becomes that of the image. */
+void sign_container(struct hilps_container *header, const char *signer, struct key *key);
+void tag_data(u8 *tag, const void *data, size_t size, const struct key *key, u64 nonce);
 
 void boot_for_processes(void);
 /* All spaces must have ended. Takes the spare frames, and fails unless all are back. */

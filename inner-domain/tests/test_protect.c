@@ -12,8 +12,6 @@
 #define CHANGE(result, nr, ...)	change(SYS(nr, __VA_ARGS__), result)
 #define PUT(va, ...)		put(va, (u64[]){ __VA_ARGS__ }, sizeof((u64[]){ __VA_ARGS__ }))
 
-#define BROKE(rule)		(last_status == (HILPS_REFUSED | HILPS_RULE_##rule))
-#define REFUSED(rule, outcome)	EXPECT(HILPS_OUTCOME(outcome) == HILPS_FAILED && BROKE(rule))
 #define COPIED(size, outcome)	EXPECT((outcome) == HILPS_WITH_NUMBER(HILPS_DONE, size))
 
 /* Whom the helpers are about. */

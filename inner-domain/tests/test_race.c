@@ -158,7 +158,7 @@ static void run_under_tsan(const struct test *test)
 	char line[256];
 
 	EXPECT(!setenv("TSAN_OPTIONS", "halt_on_error=1", 1));
-	output = popen("\"$TSAN_TESTS\" race_for_frames 2>&1", "r");
+	output = popen("\"$TSAN_TESTS\" race_for_ 2>&1", "r");
 	EXPECT(output);
 	while (fgets(line, sizeof(line), output))
 		printf("# tsan: %s", line);

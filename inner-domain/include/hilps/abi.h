@@ -100,6 +100,7 @@
  * check_log()			Returns 1 if the record there has the right tag.
  * run(), copy_user(), protect()
  *				For protected processes: see protect.h.
+ * scc()			For sealed modules: see scc.h.
  * lock_down(tcr, bhb_loops)	Adopt the kernel's tables, and start to check.
  *				All other cores must wait with DAIF masked, and
  *				then make a call to pick up the new TCR.
@@ -107,7 +108,7 @@
  *				from the argument page. Returns an enum
  *				hilps_key_state.
  *
- * The calls from judge to protect, and take_key, may be configured out.
+ * The calls from judge to scc, and take_key, may be configured out.
  * The calls from lock_down on are for boot only, and it closes them.
  */
 #define HILPS_CALLS(X)				\
@@ -134,12 +135,13 @@
 	X(RUN,		  run)			\
 	X(COPY_USER,	  copy_user)		\
 	X(PROTECT,	  protect)		\
+	X(SCC,		  scc)			\
 	X(LOCK_DOWN,	  lock_down)		\
 	X(TAKE_KEY,	  take_key)
 
 /*
  * "call" is an unknown call or a malformed argument. Those from "program" on are
- * about protected processes.
+ * about protected processes and sealed modules.
  */
 #define HILPS_RULES(X)				\
 	X(CALL,		call)			\

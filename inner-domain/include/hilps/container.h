@@ -18,6 +18,7 @@
 #define HILPS_CONTAINER_MAGIC	"HILPSBOX"
 #define HILPS_CONTAINER_VERSION	1
 #define HILPS_CONTAINER_PROGRAM	1
+#define HILPS_CONTAINER_MODULE	2			/* see scc.h */
 #define HILPS_CONTAINER_PURPOSE	"hilps container"	/* derives the seed of @device */
 #define HILPS_PUBLIC_KEY_MAGIC	"HILPSPUB"		/* in a struct hilps_key_file */
 #define HILPS_PUBLIC_KEY_VERSION 1

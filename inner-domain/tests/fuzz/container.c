@@ -61,7 +61,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	if (size % 2)
 		sign_again(&header);
 
-	verdict = container_open(&header, &key);
+	verdict = container_open(&header, HILPS_CONTAINER_PROGRAM, &key);
 	is_good = verdict == HILPS_CONTAINER_GOOD;
 	if (is_good != !memcmp(&header, &sample, sizeof(header)))
 		fail("verdict %d is wrong", verdict);

@@ -3,16 +3,13 @@
  * A protected task never returns to user space. It stays in this loop, and runs within a
  * call, as a KVM guest does. Its pt_regs hold only its last system call.
  */
-#include "protect.h"
+#include "enter.h"
 
-#include <linux/arm-smccc.h>
 #include <linux/resume_user_mode.h>
 #include <linux/sched/signal.h>
 
-#include <asm/daifflags.h>
 #include <asm/exception.h>
 #include <asm/fpsimd.h>
-#include <asm/mte.h>
 #include <asm/syscall.h>
 #include <asm/unistd.h>
 
@@ -26,20 +23,7 @@ void hilps_syscall(struct pt_regs *regs, unsigned int number)
 	forget_syscall(regs);
 }
 
-/* What Linux's vectors would have done. */
-static void settle_cpu(void)
-{
-	if (unlikely(read_sysreg(vbar_el1) == HILPS_VECTORS(HILPS_VECTORS_FIRMWARE)))
-		hilps_call(HILPS_CALL_MITIGATE, ARM_SMCCC_ARCH_WORKAROUND_3, 0, hilps_conduit);
-	if (alternative_has_cap_unlikely(ARM64_HAS_DIT))
-		set_pstate_dit(1);
-	mte_disable_tco_entry(current);
-}
-
-/*
- * Interrupts are off, and come on again. They must be masked in DAIF alone, or one
- * could not end the run. A tracer may have set a pc: the inner domain refuses that.
- */
+/* Interrupts are off, and come on again. A tracer may have set a pc: that is refused. */
 static u64 run(struct hilps_thread *thread, struct pt_regs *regs)
 {
 	u64 outcome;
@@ -47,20 +31,11 @@ static u64 run(struct hilps_thread *thread, struct pt_regs *regs)
 	if (unlikely(regs->pc))
 		memset(hilps_args(), 0, sizeof(struct hilps_signal));
 
-	/* So that the tick counts as user time. */
-	current->flags |= PF_VCPU;
-	local_daif_mask();
-	pmr_sync();
-	outcome = hilps_call(HILPS_CALL_RUN, thread->handle, thread->result, regs->pc).result;
-	settle_cpu();
-	local_daif_restore(DAIF_PROCCTX_NOIRQ);
-
+	outcome = hilps_enter(HILPS_CALL_RUN, thread->handle, thread->result, regs->pc);
 	if (HILPS_OUTCOME(outcome) == HILPS_SYSCALL ||
 	    HILPS_OUTCOME(outcome) == HILPS_PREPARED_SYSCALL)
 		memcpy(regs->regs, hilps_args(), 6 * sizeof(u64));
-	local_irq_enable();
-	isb();
-	current->flags &= ~PF_VCPU;
+	hilps_leave();
 	thread->result = 0;
 	return outcome;
 }

@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # An index of targets. tools/harness does the work; see docs/building.md.
 
-VARIABLES := LINUX KERNEL_SRC SODIUM_SRC VA HILPS COMPILER CONFIG FRAGMENT IMAGES QEMU BOOT CPU \
-	     SMP MEM MACHINE KEY APPEND QEMU_ARGS SHARE CMD TIMEOUT M TREE OUT ROWS FORCE \
-	     IN SYSROOT SIGNER DLOPEN
+VARIABLES := LINUX KERNEL_SRC SODIUM_SRC MBEDTLS_SRC VA HILPS COMPILER CONFIG FRAGMENT IMAGES \
+	     QEMU BOOT CPU SMP MEM MACHINE KEY APPEND QEMU_ARGS SHARE CMD TIMEOUT M TREE OUT \
+	     ROWS FORCE IN SYSROOT SIGNER DLOPEN
 
 # Hand each value over unexpanded, and under a name that Kbuild does not know.
 $(foreach v,$(VARIABLES),$(eval export HARNESS_$v := $$(value $v)))
@@ -13,7 +13,7 @@ MAKEOVERRIDES :=
 HARNESS := exec tools/harness/launch
 
 .PHONY: help build run modules test test-matrix lint edit refresh clean
-.PHONY: apply unapply check-config dist bench protect
+.PHONY: apply unapply check-config dist bench protect sdk
 .NOTPARALLEL:
 MAKEFLAGS += --no-print-directory
 
@@ -34,6 +34,9 @@ modules:	## build the out-of-tree module in M=DIR
 
 protect:	## encrypt and sign the program IN=PROGRAM for the device, as OUT=FILE
 	@$(HARNESS) protect
+
+sdk:		## put the SDK and the library for sealed modules in OUT=DIR
+	@$(HARNESS) sdk
 
 apply:		## apply the series to the kernel tree in TREE=DIR
 	@$(HARNESS) apply

@@ -20,6 +20,7 @@ from . import (
     prebuilt,
     protect,
     qemu,
+    scc,
     sodium,
 )
 from .console import Console, Sink
@@ -140,6 +141,7 @@ TARGETS: dict[str, Callable[[], None]] = {
     "run": run,
     "modules": modules,
     "protect": protect.main,
+    "sdk": scc.main,
     "apply": apply.apply,
     "unapply": apply.unapply,
     "check-config": check_config.main,

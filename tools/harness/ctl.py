@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Build hilpsctl and hilps-protect, for the guest or for the host."""
+"""Build the C tools, for the guest or for the host."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from . import host, sodium
@@ -14,27 +15,29 @@ ADAPTER_SOURCE = ROOT / "tools/protect"
 
 def build(compiler: str) -> Path:
     """Return a root that holds the program and its manual page."""
-    return _build_tool("hilpsctl", SOURCE, compiler)
+    return build_tool("hilpsctl", SOURCE, compiler)
 
 
 def build_adapter(compiler: str) -> Path:
-    return _build_tool("hilps-protect", ADAPTER_SOURCE, compiler, host.CROSS_COMPILE)
+    return build_tool("hilps-protect", ADAPTER_SOURCE, compiler, host.CROSS_COMPILE)
 
 
-def _build_tool(tool: str, source: Path, compiler: str, cross_compile: str = "") -> Path:
-    """Return a root into which a folder's Makefile has installed its tool."""
+def build_tool(
+    tool: str, source: Path, compiler: str, cross_compile: str = "", words: Sequence[str] = ()
+) -> Path:
+    """Return a root into which a folder's Makefile has installed its tool. Make gets the words."""
     library = sodium.folder()
-    folders = (source, INNER_DOMAIN / "include", INNER_DOMAIN / "crypto")
+    folders = (source, *(INNER_DOMAIN / name for name in ("include", "crypto", "scc")))
     sources = [(folder / name).read_bytes() for folder in folders for name in walk(folder)]
     version = capture([compiler, "--version"])
     if cross_compile:
         version += capture([f"{cross_compile}gcc", "--version"])
-    root = CACHE / f"{tool}-{digest(compiler, version, str(library), *sources)}"
+    root = CACHE / f"{tool}-{digest(compiler, version, str(library), *words, *sources)}"
     with lock(root):
         if not root.exists():
             with staged(root) as partial:
                 variables = [f"CC={compiler}", f"SODIUM={library}", f"O={partial}/objects"]
                 variables += [f"CROSS_COMPILE={cross_compile}", f"DESTDIR={partial}"]
-                command = ["make", host.jobs(), "-C", str(source), *variables, "install"]
+                command = ["make", host.jobs(), "-C", str(source), *variables, *words, "install"]
                 step(f"Building {tool}", command, host.make_environment())
     return root

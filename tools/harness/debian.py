@@ -51,16 +51,18 @@ def unpacked(
         yield root
 
 
-def upstream_source(package: str, folder: Path) -> Path:
+def upstream_source(package: str, folder: Path, release: str = "") -> Path:
     """Download the authors' tarball from a source package into a folder, and return it."""
+    wanted = f"{package}/{release}".rstrip("/")
     apt = 'APT_CONFIG="$MMDEBSTRAP_APT_CONFIG" apt-get -oAPT::Sandbox::User=root'
     hook = (
         'sed -i "s/^deb /deb-src /" "$1/etc/apt/sources.list" && cd "$1" && '
-        f"{apt} update && {apt} source --download-only {package}"
+        f"{apt} update && {apt} source --download-only {wanted}"
     )
     # mmdebstrap has to unpack something, and this is small.
-    with unpacked(f"Downloading {package}", ["debian-archive-keyring"], hook=hook) as root:
-        return Path(shutil.move(next(root.glob(f"{package}_*.orig.tar.?z")), folder))
+    with unpacked(f"Downloading {package}", ["debian-archive-keyring"], release, hook=hook) as root:
+        tarballs = (p for p in root.glob(f"{package}_*.orig.tar.*") if p.suffix != ".asc")
+        return Path(shutil.move(next(tarballs), folder))
 
 
 def _host_transport_options() -> list[str]:

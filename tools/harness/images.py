@@ -5,7 +5,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from . import ctl, prebuilt, rootfs, selftests
+from . import ctl, prebuilt, rootfs, scc, selftests
 from .cpio import Archive
 from .kernel import COMPILER, Kernel
 from .paths import HARNESS
@@ -48,4 +48,5 @@ def build(settings: Settings) -> Images:
     if settings.hilps:
         for tool in ctl.build(COMPILER), ctl.build_adapter(COMPILER):
             ours.add_tree("usr", tool / "usr")
+        scc.add_to_guest(ours)
     return Images(image, rootfs.archive() + bytes(ours), kernel.objects)

@@ -59,18 +59,30 @@ def adapt(
     dlopen: Sequence[str | Path] = (),
 ) -> None:
     """Protect a program. The key is a device's, secret or public; by default, KEY's."""
-    key = key or Machine.from_make().key
-    if not key:
-        raise Error("KEY=none: a program can only be protected for a device that has a key")
-    tool = build()
+    options = [f"--sysroot={sysroot or default_sysroot(settings)}"]
+    options += [f"--dlopen={library}" for library in dlopen]
+    encrypt("adapt", options, source, out, key, signer)
+
+
+def encrypt(
+    command: str,
+    options: Sequence[str],
+    source: Path,
+    out: Path,
+    key: Path | None = None,
+    signer: Path | None = None,
+) -> None:
+    """Run a command of the tool that makes a container."""
     with tempfile.TemporaryDirectory() as scratch:
-        options = [
-            f"--device={_public_key(tool, key, out, Path(scratch))}",
-            f"--signer={signer or _default_signer(tool)}",
-            f"--sysroot={sysroot or default_sysroot(settings)}",
-            *(f"--dlopen={library}" for library in dlopen),
-        ]
-        _run(tool, "adapt", *options, "--", source, out)
+        public = Path(scratch, "device.pub")
+        public.write_bytes(public_key(key, out))
+        keys = [f"--device={public}", f"--signer={signer or default_signer()}"]
+        _run(build(), command, *keys, *options, "--", source, out)
+
+
+def chosen_key() -> Path | None:
+    """Return KEY if it is given. It may be a public key, which no machine could boot with."""
+    return None if variable("KEY") == "none" else path_variable("KEY")
 
 
 def main() -> None:
@@ -83,7 +95,7 @@ def main() -> None:
         settings,
         _program(variable("IN"), sysroot),
         out,
-        key=None if variable("KEY") == "none" else path_variable("KEY"),
+        key=chosen_key(),
         signer=path_variable("SIGNER"),
         sysroot=sysroot,
         dlopen=variable("DLOPEN").split(),
@@ -100,20 +112,26 @@ def _program(name: str, sysroot: Path) -> Path:
     return next((path for path in candidates if os.path.lexists(path)), candidates[0])
 
 
-def _public_key(tool: Path, key: Path, out: Path, scratch: Path) -> Path:
-    if key.is_file() and key.read_bytes().startswith(b"HILPSPUB"):
-        return key
-    device_key.read(key)
+def public_key(key: Path | None, out: Path) -> bytes:
+    """Return the public half of a device's key, which the file `out` is going to be made with."""
+    key = key or Machine.from_make().key
+    if not key:
+        raise Error("KEY=none: a program can only be protected for a device that has a key")
+    is_public = key.is_file() and key.read_bytes().startswith(b"HILPSPUB")
+    content = key.read_bytes() if is_public else device_key.read(key)
     # The adapter guards only the files that it reads itself.
     require(not (out.exists() and out.samefile(key)), "OUT", out, "is the device key")
-    _run(tool, "public-key", "--", key, scratch / "device.pub")
-    return scratch / "device.pub"
+    if is_public:
+        return content
+    with tempfile.TemporaryDirectory() as scratch:
+        _run(build(), "public-key", "--", key, Path(scratch, "public"))
+        return Path(scratch, "public").read_bytes()
 
 
-def _default_signer(tool: Path) -> Path:
+def default_signer() -> Path:
     with lock(DEFAULT_SIGNER):
         if not DEFAULT_SIGNER.exists():
-            _run(tool, "signer-key", DEFAULT_SIGNER)
+            _run(build(), "signer-key", DEFAULT_SIGNER)
     return DEFAULT_SIGNER
 
 

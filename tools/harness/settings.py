@@ -22,6 +22,7 @@ BENCH_GROUPS = (
     "watch",
     "workloads",
     "protect",
+    "scc",
     "kernel",
     "boot",
     "contention",
@@ -150,5 +151,12 @@ class Machine:
             share=path_variable("SHARE"),
             boot=variable("BOOT", cls.boot),
             qemu=os.path.expanduser(variable("QEMU", cls.qemu)),
-            key=None if variable("KEY") == "none" else path_variable("KEY") or cls.key,
+            key=None if variable("KEY") == "none" else path_variable("KEY") or _default_key(),
         )
+
+
+def _default_key() -> Path:
+    """A Buildroot image comes with the key that its sealed modules are for."""
+    images = path_variable("IMAGES")
+    own = images / "device.key" if images else None
+    return own if own and own.is_file() else device_key.DEFAULT

@@ -3,6 +3,7 @@
 #ifndef PROTECT_PROTECT_H
 #define PROTECT_PROTECT_H
 
+#include <hilps/scc.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -28,6 +29,8 @@ struct options {
 	char **words;
 	const char *device;
 	const char *signer;
+	const char *id;
+	const char *stack;
 	const char *sysroot;
 	const char **libraries;		/* this and the next end with NULL */
 	const char **folders;
@@ -71,6 +74,7 @@ struct trampolines {
 /* text.c */
 __noreturn __printf(2, 3) void stop(int status, const char *format, ...);
 __printf(1, 2) char *text(const char *format, ...);
+char *printable(const char *name, size_t size);
 const char *base_name(const char *path);
 const char *folder_name(const char *path);
 void print_hex(const char *label, const u8 *bytes, size_t size);
@@ -111,9 +115,13 @@ bool show_key(const char *path, const struct buffer *file);
 void command_public_key(const struct options *options);
 void command_signer_key(const struct options *options);
 
+/* module.c */
+struct buffer module_build(const struct options *options, struct hilps_scc_header *header);
+
 /* seal.c */
 u32 container_crc(const struct buffer *file);
 void command_adapt(const struct options *options);
+void command_module(const struct options *options);
 
 /* show.c */
 void command_show(const struct options *options);

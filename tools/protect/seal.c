@@ -55,36 +55,55 @@ static struct buffer encrypt_image(const struct buffer *image, const struct key 
 	return file;
 }
 
-static void sign(struct hilps_container *header, const struct key *key, const struct key *seed)
+static void tag_data(u8 *tag, const void *data, size_t size, const struct key *key, u64 nonce)
 {
-	u8 secret[crypto_sign_ed25519_SECRETKEYBYTES], empty[1] = {};
-	const u64 nonce = HILPS_HEADER_NONCE;
+	u8 empty[1] = {};
 
-	crypto_sign_ed25519_seed_keypair(header->signer, secret, seed->bytes);
-	crypto_aead_chacha20poly1305_encrypt_detached(empty, header->tag, NULL, empty, 0,
-						      (u8 *)header,
-						      offsetof(struct hilps_container, tag), NULL,
+	crypto_aead_chacha20poly1305_encrypt_detached(empty, tag, NULL, empty, 0, data, size, NULL,
 						      (const u8 *)&nonce, key->bytes);
+}
+
+/* Completes @header, and puts it at the start of @file. */
+static void sign(struct hilps_container *header, struct buffer *file, const struct key *key,
+		 const struct key *seed)
+{
+	u8 secret[crypto_sign_ed25519_SECRETKEYBYTES];
+
+	memcpy(header->magic, HILPS_CONTAINER_MAGIC, sizeof(header->magic));
+	header->version = HILPS_CONTAINER_VERSION;
+	header->crc = container_crc(file);
+	crypto_sign_ed25519_seed_keypair(header->signer, secret, seed->bytes);
+	tag_data(header->tag, header, offsetof(struct hilps_container, tag), key,
+		 HILPS_HEADER_NONCE);
 	crypto_sign_ed25519_detached(header->signature, NULL, (u8 *)header,
 				     offsetof(struct hilps_container, signature), secret);
+	memcpy(file->bytes, header, sizeof(*header));
+}
+
+void command_module(const struct options *options)
+{
+	struct hilps_scc_header header = { .container.kind = HILPS_CONTAINER_MODULE };
+	struct key key = agree_on_key(&header.container, options->device);
+	struct key seed = read_signer_seed(options->signer);
+	struct buffer image = module_build(options, &header);
+	struct buffer file = encrypt_image(&image, &key);
+
+	tag_data(header.tag, &header.manifest, sizeof(header.manifest), &key, HILPS_MANIFEST_NONCE);
+	memcpy(file.bytes, &header, sizeof(header));
+	sign(&header.container, &file, &key, &seed);
+	replace_file(options->words[1], &file, 0644);
 }
 
 void command_adapt(const struct options *options)
 {
-	struct hilps_container header = {
-		.version = HILPS_CONTAINER_VERSION,
-		.kind = HILPS_CONTAINER_PROGRAM,
-	};
+	struct hilps_container header = { .kind = HILPS_CONTAINER_PROGRAM };
 	struct key key = agree_on_key(&header, options->device);
 	struct key seed = read_signer_seed(options->signer);
 	struct bundle bundle = bundle_gather(options);
 	struct buffer image = image_build(&bundle, &header);
 	struct buffer file = encrypt_image(&image, &key);
 
-	memcpy(header.magic, HILPS_CONTAINER_MAGIC, sizeof(header.magic));
-	header.crc = container_crc(&file);
-	sign(&header, &key, &seed);
-	memcpy(file.bytes, &header, sizeof(header));
+	sign(&header, &file, &key, &seed);
 	replace_file(options->words[1], &file, 0755);
 
 	for (struct member *member = bundle.members; member; member = member->next)

@@ -33,6 +33,21 @@ static void check(const char *path, const struct buffer *file, const struct hilp
 		die("%s is damaged", path);
 }
 
+static void show_manifest(const struct hilps_manifest *manifest)
+{
+	static const char *const names[] = { "?", "in", "out", "in/out", "shared" };
+	const struct hilps_scc_entry *entry = manifest->entries;
+
+	printf("id       %s\n", printable(manifest->id, sizeof(manifest->id)));
+	for (u32 n = 0; n < manifest->nr_entries && n < HILPS_SCC_MAX_ENTRIES; n++, entry++) {
+		printf("entry    %s(", printable(entry->name, sizeof(entry->name)));
+		for (int i = 0; i < HILPS_SCC_MAX_PARAMS && entry->ways[i]; i++)
+			printf("%s%s", i ? ", " : "",
+			       names[entry->ways[i] < ARRAY_SIZE(names) ? entry->ways[i] : 0]);
+		puts(")");
+	}
+}
+
 void command_show(const struct options *options)
 {
 	const char *path = options->words[0];
@@ -47,4 +62,6 @@ void command_show(const struct options *options)
 	print_hex("device", header->device, sizeof(header->device));
 	print_hex("signer", header->signer, sizeof(header->signer));
 	printf("pages    %u\nsize     %zu\n", header->pages, file.size);
+	if (header->kind == HILPS_CONTAINER_MODULE)
+		show_manifest(&((struct hilps_scc_header *)file.bytes)->manifest);
 }

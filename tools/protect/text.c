@@ -36,6 +36,17 @@ char *text(const char *format, ...)
 	return result;
 }
 
+/* A copy of a name that has come from a file, and may lack its NUL. */
+char *printable(const char *name, size_t size)
+{
+	char *copy = text("%.*s", (int)size, name);
+
+	for (char *at = copy; *at; at++)
+		if (*at < ' ' || *at > '~')
+			*at = '?';
+	return copy;
+}
+
 const char *base_name(const char *path)
 {
 	const char *slash = strrchr(path, '/');

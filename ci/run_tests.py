@@ -24,13 +24,27 @@ PREBUILT_TESTS = (
     "test_kselftests.py::test_firmware_calls_when_entered_at_el2",
     "test_kselftests.py::test_jump_into_inner_memory_faults",
     "test_kselftests.py::test_kselftests",
+    "test_protect.py::test_kselftests",
+    "test_scc.py::test_kselftests",
+    "test_scc_examples.py::test_a_damaged_file_leaves_no_output",
+    "test_scc_examples.py::test_any_size_goes_round",
+    "test_scc_examples.py::test_the_generator_matches_rfc_6238",
     "test_watch.py::test_kselftests",
 )
 SURVEY = """
     cat /sys/kernel/hilps/mode
     which /usr/lib/kselftests/hilps/isolation taskset
     [ ! -e /dev/hilps ] || which hilpsctl
+    [ ! -e /sys/kernel/hilps/public_key ] || which /usr/lib/kselftests/hilps/protect
+    [ ! -e /dev/hilps-scc ] || which /usr/lib/kselftests/hilps/scc scc-crypt
 """
+# What that must find for a service's tests to run
+NEEDS = {
+    "test_protect.py": "protect",
+    "test_scc.py": "scc",
+    "test_scc_examples.py": "scc-crypt",
+    "test_watch.py": "hilpsctl",
+}
 # Each worker runs a guest, and more than a few would starve one another.
 SIDE_BY_SIDE = ("--numprocesses=logical", "--maxprocesses=4", "--dist=worksteal")
 # Uncaptured, so that the guests' TAP and the progress of further builds show.
@@ -73,12 +87,12 @@ class Prebuilt:
         ):
             require(condition, "IMAGES", images.objects, complaint)
         self.enforce_only = "enforce" in found
-        self.watches = "hilpsctl" in found
+        self.lacking = {file for file, program in NEEDS.items() if program not in found}
 
     def can_run(self, item: pytest.Item) -> bool:
         name = f"{item.path.name}::{item.name.partition('[')[0]}"
         mode = item.callspec.params.get("mode") if hasattr(item, "callspec") else None
-        if item.path.name == "test_watch.py" and not self.watches:
+        if item.path.name in self.lacking:
             return False
         return name in PREBUILT_TESTS and not (self.enforce_only and mode in ("audit", "off"))
 

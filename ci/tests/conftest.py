@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import harness
-from harness import tap
+from harness import scc, tap
 from harness.kernel import COMPILER
 from harness.settings import DEFAULT_TIMEOUT, number_variable
 
@@ -83,4 +83,12 @@ def programs(tmp_path_factory):
     for source in Path(__file__).parent.glob("guest/*.c"):
         flags = ["-O2", "-Wall", "-Werror", "-o", folder / source.stem]
         subprocess.run([COMPILER, *flags, source], check=True)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def sdk(tmp_path_factory):
+    """The folder that `make sdk` fills."""
+    folder = tmp_path_factory.mktemp("sdk")
+    scc.install(folder)
     return folder

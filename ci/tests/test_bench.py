@@ -9,8 +9,8 @@ from trees import make, must_make
 
 from bench import kit
 from bench.report import Report
-from bench.results import Results
-from bench.rows import PAPER, PROTECTED
+from bench.results import Cost, Results
+from bench.rows import PAPER, PAPER_SHARES, PROTECTED, SEALED
 from harness import Settings
 
 
@@ -51,6 +51,15 @@ def test_protected_rows_stand_beside_the_papers():
     table = report.as_table()
     assert "| Redis, per request | 1,000 | 1,034 | 1 | 0.5 | **20.0%** | +35.4% |" in table
     assert "starts: 4,000 instructions if it is protected, and 30 on the unpatched" in table
+
+
+def test_sealed_modules_need_no_unpatched_row():
+    ours = results("".join(f"row {name} 858 1 0\n" for name in SEALED))
+    ours.read("".join(f"row scc_share_{n} {1000 * (46 - n)} 0 0\n" for n in PAPER_SHARES))
+    report = Report({}, Results(), {"asid": ours, "tlbi": ours})
+    assert json.loads(report.as_json())["modes"]["asid"]["rows"]["scc_null"]["calls"] == 1
+    assert "per KiB | 858 | 1 | **1,024**, or 1000 MB/s" in report.as_table()
+    assert "| 75.6% | 34 | 0 | 12,000 | **12.0** | 153.1 |" in report.as_table()
 
 
 def test_there_is_no_mean_of_some_rows():
@@ -117,3 +126,13 @@ def test_make_bench_writes_its_files(tmp_path):
     assert calls["null"] <= 75
     assert max(calls.values()) <= 20000
     assert "| boot to init |" in (tmp_path / "an out folder/results.md").read_text()
+
+
+@pytest.mark.matrix
+def test_sealed_modules_keep_to_their_counts(tmp_path):
+    must_make("bench", ROWS="scc", OUT=tmp_path)
+    rows = json.loads((tmp_path / "results.json").read_text())["modes"]["asid"]["rows"]
+    charged = {name: Cost(**row).charged for name, row in rows.items()}
+    assert charged["scc_null"] < 2000
+    assert max(charged["scc_idle"], charged["scc_first"]) < 5000
+    assert rows["scc_share_45"]["calls"] < 10 < rows["scc_share_44"]["calls"]

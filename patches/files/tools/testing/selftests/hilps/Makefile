@@ -1,10 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
 
-CFLAGS += -O2 -Wall -D_GNU_SOURCE= $(KHDR_INCLUDES)
+CFLAGS += -O2 -Wall -D_GNU_SOURCE= $(KHDR_INCLUDES) -I$(INNER)/include
+INNER = $(top_srcdir)/arch/arm64/hilps/inner-domain
 
-TEST_GEN_PROGS := isolation churn watch protect
-TEST_GEN_FILES := subject
-LOCAL_HDRS += churn.h common.h isolation.h protect.h spy.h subject.h watch.h
+TEST_GEN_PROGS := isolation churn watch protect scc
+TEST_GEN_FILES := subject scc_subject
+LOCAL_HDRS += churn.h common.h isolation.h protect.h pry.h scc.h scc_subject.h spy.h subject.h \
+	      watch.h
 
 # Set KDIR to the kernel's build folder to have the modules built too.
 ifdef KDIR
@@ -18,6 +20,13 @@ $(OUTPUT)/isolation: device.c devmem.c module.c pac.c sysfs.c
 $(OUTPUT)/churn: churn_bpf.c churn_memory.c churn_tracer.c
 $(OUTPUT)/watch: watch_compat.c watch_ctl.c watch_guards.c watch_log.c watch_rules.c watch_uring.c
 $(OUTPUT)/protect: protect_paging.c protect_puppet.c protect_scenes.c protect_secrets.c \
-		   protect_start.c protect_tracer.c
+		   protect_start.c protect_tracer.c pry.c
+$(OUTPUT)/scc: pry.c scc_calls.c scc_harm.c scc_pager.c scc_refusals.c scc_secrets.c scc_use.c
 $(OUTPUT)/subject: subject_io.c subject_memory.c subject_puppet.c subject_signals.c subject_tasks.c
-$(OUTPUT)/churn $(OUTPUT)/subject $(OUTPUT)/watch: LDLIBS += -pthread
+$(OUTPUT)/churn $(OUTPUT)/scc $(OUTPUT)/subject $(OUTPUT)/watch: LDLIBS += -pthread
+
+# A sealed module has no C library.
+$(OUTPUT)/scc_subject: scc_subject.c $(LOCAL_HDRS)
+	$(CC) -O2 -Wall $(KHDR_INCLUDES) -I$(INNER)/include -ffreestanding -fno-pie \
+		-fno-stack-protector -static -no-pie -nostdlib -T $(INNER)/scc/module.lds \
+		-Wl,--build-id=none,-z,max-page-size=4096 $< -o $@

@@ -5,7 +5,6 @@
  *
  * Usage: protect [PREFIX]	runs only the cases whose names start with PREFIX
  */
-#include <limits.h>
 #include <signal.h>
 
 #include "protect.h"
@@ -44,21 +43,6 @@ static int visit_cases(const char *prefix, void (*visit)(const struct protect_ca
 	return count;
 }
 
-static void prepare(char *folder)
-{
-	char subject[PATH_MAX];
-
-	mount_debugfs();
-	if (!insert_module("hilps_spy", "") && errno != EEXIST)
-		ksft_print_msg("cannot load hilps_spy.ko: %s\n", strerror(errno));
-	if (!realpath("subject", subject) || !mkdtemp(folder) || chdir(folder) ||
-	    symlink(subject, PLAIN))
-		ksft_exit_fail_perror("cannot make a folder");
-	if (shell("hilps-protect signer-key signer && hilps-protect adapt -s signer -d %s %s %s",
-		  SYSFS "public_key", PLAIN, PROTECTED))
-		ksft_exit_fail_msg("cannot adapt %s\n", subject);
-}
-
 int main(int argc, char **argv)
 {
 	char folder[] = "/tmp/hilps-protect-XXXXXX";
@@ -67,18 +51,15 @@ int main(int argc, char **argv)
 	begin_tests();
 	if (access(SYSFS "public_key", F_OK))
 		ksft_exit_skip("needs CONFIG_HILPS_PROTECT\n");
-	if (strcmp(mode, "enforce"))
-		ksft_exit_skip("needs hilps=enforce\n");
-	if (shell("hilps-protect --help >/dev/null"))
-		ksft_exit_skip("needs hilps-protect\n");
 	if (!visit_cases(prefix, NULL))
 		ksft_exit_fail_msg("no case starts with '%s'\n", prefix);
 
-	prepare(folder);
+	begin_prying(folder, "subject", PLAIN);
+	if (shell("hilps-protect adapt -s signer -d " SYSFS "public_key " PLAIN " " PROTECTED))
+		ksft_exit_fail_msg("cannot adapt the subject\n");
 	signal(SIGPIPE, SIG_IGN);
 	ksft_set_plan(visit_cases(prefix, NULL));
 	visit_cases(prefix, run);
-	remove_module("hilps_spy");
-	shell("rm -r %s", folder);
+	end_prying(folder);
 	ksft_finished();
 }

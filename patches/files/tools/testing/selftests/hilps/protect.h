@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 
 #include "common.h"
-#include "spy.h"
+#include "pry.h"
 #include "subject.h"
 
 /* In the folder that the cases run in. */
@@ -48,11 +48,8 @@ void puppet_end(struct puppet *puppet);
 void puppet_expect_stopped(struct puppet *puppet, const char *call, const char *rule);
 int puppet_open(const struct puppet *puppet, const char *name, int flags);
 uint64_t puppet_pfn(const struct puppet *puppet, size_t page);
-void expect_refusal(const char *call, const char *rule);
 
 /* protect_secrets.c */
-long spy(unsigned long command, uint64_t seed, uint64_t pfn);
-long secrets_in(const void *memory, size_t size, uint64_t seed);
 long secrets_in_file(const char *path, int flags, uint64_t seed);
 #define check_found(count)	check(protected ? (count) == 0 : (count) > 0)
 

@@ -49,7 +49,8 @@ static void await_rest(const struct puppet *puppet)
 	char path[32], stat[256];
 
 	snprintf(path, sizeof(path), "/proc/%d/stat", puppet->pid);
-	while (read_file(path, stat, sizeof(stat)) && (strstr(stat, ") R ") || strstr(stat, ") D ")))
+	while (read_file(path, stat, sizeof(stat)) &&
+	       (strstr(stat, ") R ") || strstr(stat, ") D ")))
 		usleep(1000);
 }
 
@@ -112,14 +113,6 @@ void puppet_end(struct puppet *puppet)
 {
 	check(puppet_ask(puppet, VERIFY) == 'y');
 	check(!puppet_wait(puppet));
-}
-
-void expect_refusal(const char *call, const char *rule)
-{
-	char pattern[128];
-
-	snprintf(pattern, sizeof(pattern), "hilps: refused %s rule=%s address=*", call, rule);
-	expect_report(rule, pattern);
 }
 
 void puppet_expect_stopped(struct puppet *puppet, const char *call, const char *rule)

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Look for a process's secrets wherever root, or the kernel, can look. */
 #include <signal.h>
-#include <sys/ioctl.h>
 #include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <sys/uio.h>
@@ -11,26 +10,6 @@
 #define PAGES	4
 
 static uint64_t buffer[PAGES * PAGE / sizeof(uint64_t)] __attribute__((__aligned__(PAGE)));
-
-long spy(unsigned long command, uint64_t seed, uint64_t pfn)
-{
-	int fd = open(DEBUGFS "/hilps_spy", O_RDONLY);
-	long count = ioctl(fd, command, &(struct spy_request){ seed, pfn });
-
-	check(count >= 0);
-	close(fd);
-	return count;
-}
-
-long secrets_in(const void *memory, size_t size, uint64_t seed)
-{
-	const uint64_t *words = memory;
-	long count = 0;
-
-	for (size_t i = 1; i < size / sizeof(*words); i++)
-		count += is_secret(words[i - 1], words[i], seed);
-	return count;
-}
 
 long secrets_in_file(const char *path, int flags, uint64_t seed)
 {

@@ -145,13 +145,13 @@ static void large(char **args)
 static void failed_calls(char **args)
 {
 	char *memory = map(PAGE, MAP_PRIVATE, -1);
-	int write_only = open("/dev/zero", O_WRONLY);
+	int fd = open("/dev/zero", O_WRONLY);
 
 	fill(memory, PAGE, 1);
 	require(!mlock(memory, PAGE) && madvise(memory, PAGE, MADV_DONTNEED) && errno == EINVAL);
 	require(mmap(memory, PAGE, PROT_READ, MAP_PRIVATE | MAP_FIXED, -1, 0) == MAP_FAILED);
 	require(errno == EBADF);
-	require(mmap(memory, PAGE, PROT_READ, MAP_PRIVATE | MAP_FIXED, write_only, 0) == MAP_FAILED);
+	require(mmap(memory, PAGE, PROT_READ, MAP_PRIVATE | MAP_FIXED, fd, 0) == MAP_FAILED);
 	require(errno == EACCES && holds(memory, PAGE, 1));
 }
 

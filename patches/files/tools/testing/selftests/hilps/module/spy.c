@@ -12,7 +12,7 @@
 #include <linux/uaccess.h>
 #include <linux/vmalloc.h>
 
-#include "../spy.h"
+#include "spy_scc.h"
 
 /* None of these is exported. */
 static typeof(lru_add_drain_all) *drain;
@@ -115,7 +115,7 @@ static long spy_ioctl(struct file *file, unsigned int command, unsigned long arg
 	case SPY_MIGRATE:
 		return page ? migrate_frame(page) : -EINVAL;
 	default:
-		return -ENOTTY;
+		return IS_ENABLED(CONFIG_HILPS_SCC) ? spy_on_scc(command, &request) : -ENOTTY;
 	}
 }
 
@@ -154,6 +154,6 @@ static void __exit spy_exit(void)
 }
 module_exit(spy_exit);
 
-MODULE_DESCRIPTION("Looks for the secrets of protected processes");
+MODULE_DESCRIPTION("Looks for the secrets of protected processes and sealed modules");
 MODULE_LICENSE("GPL");
 MODULE_INFO(test, "Y");

@@ -47,6 +47,7 @@ def measure(settings: Settings, machine: Machine, groups: list[str], out: Path) 
         for group in groups
         if group != "contention"
         for name in results
+        if (group, name) != ("scc", "unpatched")
     )
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         list(pool.map(run, counted))

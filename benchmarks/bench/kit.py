@@ -4,11 +4,11 @@
 import shutil
 from pathlib import Path
 
-from harness import Settings, rootfs
+from harness import Settings, host, rootfs, scc
 from harness.files import staged
 from harness.kernel import COMPILER, Kernel
 from harness.paths import BENCHMARKS
-from harness.steps import capture
+from harness.steps import capture, step
 
 SOURCE = BENCHMARKS / "guest"
 SCRIPTS = ("hilps-bench", "many-programs.sh", "nginx.conf")
@@ -25,12 +25,29 @@ def build(settings: Settings, folder: Path, workloads: bool = True) -> None:
         _compile(kit / "work", "work.c")
         _compile(kit / "clock.so", "-shared", "-fPIC", "clock.c")
         _build_module(Kernel(settings), kit)
+        if settings.hilps:
+            _add_sealed_modules(kit)
         if workloads:
             shutil.copytree(rootfs.extras(PACKAGES, PROGRAMS), kit, dirs_exist_ok=True)
 
 
 def _compile(output: Path, *arguments: str) -> None:
     capture([COMPILER, "-O2", "-Wall", "-Werror", "-o", output, *arguments], cwd=SOURCE)
+
+
+def _add_sealed_modules(kit: Path) -> None:
+    """They stay ELF files, for the guest or the board to seal."""
+    sdk, examples = scc.sdk(), scc.examples()
+    for file in (
+        sdk / "lib/libscc.so.1",
+        examples / "bin/scc-crypt",
+        examples / "lib/scc/crypt.elf",
+    ):
+        shutil.copy(file, kit)
+    library = (f"-I{sdk}/include", f"{sdk}/lib/libscc.a")
+    _compile(kit / "scc_measure", "-static", "scc_measure.c", "meter.c", *library)
+    command = ["make", "-f", f"{sdk}/lib/scc/scc.mk", f"VPATH={SOURCE}", "scc_work.elf"]
+    step("Building the benchmark's module", [*command, "-C", kit], host.make_environment())
 
 
 def _build_module(kernel: Kernel, kit: Path) -> None:

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from statistics import fmean
 
 from .results import CHARGE, Cost, Results
-from .rows import DELAYS, LOGGED, PAPER, PAPER_LOGGED, PROTECTED, ROWS
+from .rows import DELAYS, LOGGED, PAPER, PAPER_LOGGED, PAPER_SHARES, PROTECTED, ROWS, SEALED
 
 FORMAT = 1
 MODES = ("asid", "tlbi")
@@ -46,9 +46,10 @@ class Report:
     def _mode_as_json(self, mode: str) -> dict[str, object]:
         results = self.modes[mode]
         rows = {
-            name: asdict(results.rows[name])
-            | {"flushes": self.flushes(mode, name), "overhead": self.overhead(mode, name)}
-            for name in results.rows
+            name: asdict(cost)
+            | {"flushes": self.flushes(mode, name)}
+            | ({} if name.startswith("scc_") else {"overhead": self.overhead(mode, name)})
+            for name, cost in results.rows.items()
         }
         waits = {name: {"waits": n, "operations": of} for name, (n, of) in results.waits.items()}
         means = {"mean": self.mean(mode), "logged_mean": self.mean(mode, LOGGED)}
@@ -57,7 +58,8 @@ class Report:
 
     def as_table(self) -> str:
         tables = (*self._rows(), *self._logged_rows(), *self._protected_rows())
-        return "\n".join([*tables, *self._notes()]) + "\n"
+        sealed = (*self._sealed_rows(), *self._shares())
+        return "\n".join([*tables, *sealed, *self._notes()]) + "\n"
 
     def _rows(self) -> Iterator[str]:
         if not self.names():
@@ -126,6 +128,36 @@ class Report:
             sizes = _instructions(self.unpatched.rows[name]), _instructions(rows[name])
             counts = _count(rows[name].calls), _count(rows[name].flushes)
             yield _line(row.title, *sizes, *counts, f"**{asid}**", row.paper, tlbi)
+        yield ""
+
+    def _sealed_rows(self) -> Iterator[str]:
+        asid, tlbi = (self.modes[mode].rows for mode in MODES)
+        if not SEALED.keys() <= asid.keys():
+            return
+        yield _line(
+            "Sealed module", "Instructions", "IDCs", "**Charged**", "OSP", "`tlbi`: charged"
+        )
+        yield _line("---", *["--:"] * 5)
+        for name, row in SEALED.items():
+            cost = asid[name]
+            charged = f"**{cost.charged:,.0f}**"
+            if name.startswith("scc_crypt"):
+                charged += f", or {1024e3 / cost.charged:.0f} MB/s at one a nanosecond"
+            cells = _instructions(cost), _count(cost.calls), charged, row.paper
+            yield _line(row.title, *cells, f"{tlbi[name].charged:,.0f}")
+        yield ""
+
+    def _shares(self) -> Iterator[str]:
+        rows, full = self.modes["asid"].rows, max(PAPER_SHARES)
+        if f"scc_share_{full}" not in rows:
+            return
+        yield _line("Share", "Pages", "IDCs", "Charged", "**Run time**", "Secure Pager")
+        yield _line(*["--:"] * 6)
+        for pages, paper in PAPER_SHARES.items():
+            cost = rows[f"scc_share_{pages}"]
+            ours = cost.charged / rows[f"scc_share_{full}"].charged
+            cells = f"{pages / full:.1%}", str(pages), _count(cost.calls), f"{cost.charged:,.0f}"
+            yield _line(*cells, f"**{ours:.1f}**", f"{paper / PAPER_SHARES[full]:.1f}")
         yield ""
 
     def _notes(self) -> Iterator[str]:

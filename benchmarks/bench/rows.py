@@ -46,23 +46,44 @@ PAPER_LOGGED = dict(
 )
 
 
-class ProtectedRow(NamedTuple):
+class ServiceRow(NamedTuple):
     title: str
-    paper: str = ""  # what Li, Lee, Yun and Zhong measured for MProtect
+    paper: str = ""  # what the service's paper reports
 
 
-# A protected process, against a plain one on the unpatched kernel
+# A protected process, against a plain one on the unpatched kernel, beside MProtect
+# (Li, Lee, Yun and Zhong)
 PROTECTED = {
-    "protected_null": ProtectedRow("null system call", "about +2 µs"),
-    "protected_stat": ProtectedRow("stat"),
-    "protected_fault": ProtectedRow("first write and munmap, per page", "+84%, for a file's page"),
-    "protected_switch": ProtectedRow("context switch, through a pipe", "+3.9 to 4.7 µs"),
-    "protected_fork": ProtectedRow("fork+exit"),
-    "protected_start": ProtectedRow("start and exit of a small program"),
-    "protected_read": ProtectedRow("memory read, per 4 KiB", "negligible"),
-    "protected_write": ProtectedRow("memory write, per 4 KiB", "negligible"),
-    "protected_compute": ProtectedRow("arithmetic, per 1,000 rounds", "negligible"),
-    "protected_nginx": ProtectedRow("nginx, per request", "plotted only"),
-    "protected_redis": ProtectedRow("Redis, per request", "+35.4%"),
+    "protected_null": ServiceRow("null system call", "about +2 µs"),
+    "protected_stat": ServiceRow("stat"),
+    "protected_fault": ServiceRow("first write and munmap, per page", "+84%, for a file's page"),
+    "protected_switch": ServiceRow("context switch, through a pipe", "+3.9 to 4.7 µs"),
+    "protected_fork": ServiceRow("fork+exit"),
+    "protected_start": ServiceRow("start and exit of a small program"),
+    "protected_read": ServiceRow("memory read, per 4 KiB", "negligible"),
+    "protected_write": ServiceRow("memory write, per 4 KiB", "negligible"),
+    "protected_compute": ServiceRow("arithmetic, per 1,000 rounds", "negligible"),
+    "protected_nginx": ServiceRow("nginx, per request", "plotted only"),
+    "protected_redis": ServiceRow("Redis, per request", "+35.4%"),
 }
 DELAYS = {"start": "while a program starts", "running": "while it pages, forks and exits"}
+
+# Sealed modules, beside OSP
+SEALED = {
+    "scc_null": ServiceRow("null invocation", "550 cycles, for the switch alone"),
+    "scc_idle": ServiceRow("the first after a second's idle", "127,453 cycles"),
+    "scc_first": ServiceRow("the first after registering"),
+    "scc_register": ServiceRow("register and unregister a small module"),
+    "scc_page_clean": ServiceRow("page-in, which drops a clean page"),
+    "scc_page_dirty": ServiceRow("page-in, which writes a dirty page out"),
+    "scc_crypt_4": ServiceRow("`scc-crypt` in 4 KiB chunks, per KiB"),
+    "scc_crypt_64": ServiceRow("`scc-crypt` in 64 KiB chunks, per KiB"),
+}
+# The Secure Pager's Table 3: microseconds, for each share in pages
+PAPER_SHARES = dict(
+    zip(
+        range(45, 33, -1),
+        (1048, 1057, 2704, 5137, 5271, 6995, 8933, 27372, 30290, 56797, 82853, 160433),
+        strict=True,
+    )
+)

@@ -8,6 +8,7 @@
 # in libsodium/, or in SODIUM=DIR. It is the default if those files are there.
 # PROTECT=y adds the protect service. It needs WATCH=y, and is then the default.
 # SCC=y adds sealed modules to that in the same way, and SCC_PAGER=y their pager.
+# DMA=n leaves out the dma rule.
 #
 # Kbuild runs this too. It passes in its tools, but none of its flags.
 
@@ -19,6 +20,7 @@ WATCH ?= $(if $(sodium-hash-sources),y,n)
 PROTECT ?= $(WATCH)
 SCC ?= $(PROTECT)
 SCC_PAGER ?= $(SCC)
+DMA ?= y
 
 ifeq ($(origin CC),default)
 CC := $(CROSS_COMPILE)gcc
@@ -54,6 +56,11 @@ $(if $(filter y,$(PROTECT)),,$(error sealed modules need PROTECT=y))
 sources += $(call find,scc/*.c $(if $(filter y,$(SCC_PAGER)),pager/*.c))
 endif
 
+ifeq ($(DMA),y)
+sources += $(call find,dma/*.c)
+includes += -DCONFIG_HILPS_DMA
+endif
+
 library := $(patsubst $(SODIUM)/%,$(O)/libsodium/%.o,$(library-sources))
 objects := $(patsubst $(here)/%,$(O)/%.o,$(sources)) $(library)
 
@@ -79,7 +86,7 @@ $(O)/objects: FORCE
 # Compile again when a service comes or goes.
 $(O)/services: FORCE
 	@mkdir -p $(@D)
-	@echo $(WATCH) $(PROTECT) | cmp -s - $@ || echo $(WATCH) $(PROTECT) >$@
+	@echo $(WATCH) $(PROTECT) $(DMA) | cmp -s - $@ || echo $(WATCH) $(PROTECT) $(DMA) >$@
 
 $(filter-out $(library),$(objects)) $(O)/blob.lds: $(O)/services
 

@@ -30,6 +30,7 @@ void domain_cpu_started(enum hilps_start start)
 	if (start == HILPS_START_RESUME)
 		for (enum hilps_reg reg = 0; reg < ARRAY_SIZE(cpu->saved); reg++)
 			hw_write_register(reg, cpu->saved[reg]);
+	dma_resume();
 }
 
 enum visit { VISIT_FAILED, VISIT_NEXT, VISIT_DESCEND };
@@ -181,5 +182,7 @@ u64 call_lock_down(u64 tcr, u64 bhb_loops, u64 a2)
 	checks_begun = protecting();
 	hw_flush_tlbs();
 	unlock(&kernel_lock);
+	if (!(this_cpu()->status & HILPS_REFUSED))
+		dma_lock_down();
 	return 0;
 }

@@ -81,6 +81,14 @@ bool is_device(phys_t pa, u64 size)
 	return range_holds(&boot.devices[i], pa, size);
 }
 
+bool overlaps_guard(phys_t pa, u64 size)
+{
+	for (u64 i = 0; i < boot.nr_guards; i++)
+		if (range_overlaps(&boot.guards[i].range, pa, size))
+			return true;
+	return false;
+}
+
 struct frame *frame_search(phys_t pa)
 {
 	const struct bank *bank = bank_find(pa, PAGE_SIZE);

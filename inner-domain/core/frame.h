@@ -79,6 +79,7 @@ void frames_init(void);
 const struct bank *bank_find(phys_t pa, u64 size);
 bool overlaps_ram(phys_t pa, u64 size);
 bool is_device(phys_t pa, u64 size);
+bool overlaps_guard(phys_t pa, u64 size);
 
 struct frame *frame_search(phys_t pa);
 bool frame_wait(struct frame *frame, enum hilps_role role);

@@ -4,6 +4,7 @@
 #include "hide.h"
 #include "role.h"
 #include "rule.h"
+#include "services.h"
 
 /* Without the counts nothing here would hold, so a caller must fail to link. */
 #if HILPS_HIDING
@@ -79,6 +80,7 @@ static bool hide(phys_t pa, u8 role, u64 note)
 		return false;
 	}
 
+	dma_revoke(pa, true);
 	if (alias)
 		mark_alias(alias, note);
 	role_flush();

@@ -65,6 +65,12 @@ bool hw_run(struct context *context, phys_t root, bool flush);
 /* On all cores, and complete on return. */
 void hw_flush_private_tlbs(void);
 
+/* A device's register, at an address in the inner space. Only 4 and 8 bytes are read. */
+u64 hw_read_io(u64 address, unsigned int size);
+void hw_write_io(u64 address, u64 value, unsigned int size);
+/* As hw_publish(), for the walkers of SMMUs. */
+void hw_publish_to_devices(void);
+
 /* The inner domain's own, writable view of RAM. */
 static inline void *window(phys_t pa)
 {

@@ -42,7 +42,8 @@ static bool check_device(const struct leaf *leaf, u64 desc)
 {
 	return !refuse_if(HILPS_RULE_FRAMES, overlaps_ram(leaf->pa, leaf->size)) &&
 	       !violates(HILPS_RULE_FRAMES, !is_device(leaf->pa, leaf->size)) &&
-	       !violates(HILPS_RULE_FRAMES, ~desc & (DESC_PXN | DESC_UXN));
+	       !violates(HILPS_RULE_FRAMES, ~desc & (DESC_PXN | DESC_UXN)) &&
+	       !violates(HILPS_RULE_DMA, leaf->writable && overlaps_guard(leaf->pa, leaf->size));
 }
 
 static bool writer_get(u64 *span, const struct leaf *leaf)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The "stale" rule: no trace of a frame's old role outlives the change. */
 #include "role.h"
+#include "services.h"
 
 /*
  * The page in the linear map that maps @pa, or NULL. The kernel may have put
@@ -50,7 +51,7 @@ static void count_alias(const struct bank *bank, phys_t pa, bool writable)
 
 /*
  * DATA -> CHANGING, for a data frame of RAM. Fails if it has a writable leaf
- * other than its linear alias.
+ * other than its linear alias, or more mappings for devices than a call can remove.
  */
 bool role_begin(struct role_change *change, phys_t pa, enum hilps_role role)
 {
@@ -72,11 +73,15 @@ bool role_begin(struct role_change *change, phys_t pa, enum hilps_role role)
 
 	*change = (struct role_change){ bank, pa, role, alias, desc };
 	WRITE_ONCE(bank_frame(bank, pa)->role, HILPS_ROLE_CHANGING);
-	return true;
+	if (dma_can_revoke(pa))
+		return true;
+	role_drop(pa, role);
+	return false;
 }
 
 void role_unalias(const struct role_change *change)
 {
+	dma_revoke(change->pa, false);
 	if (!change->alias)
 		return;
 	WRITE_ONCE(*change->alias, (change->alias_desc & ~DESC_DBM) | DESC_RDONLY);

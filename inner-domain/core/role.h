@@ -3,12 +3,12 @@
  * Changes of role, under kernel_lock. A data frame takes another role by:
  *
  *   role_begin()	no new writable leaf can reach it
- *   role_unalias()	nor can the linear map
+ *   role_unalias()	nor can the linear map, or a device
  *   role_flush()	nor can any TLB: only now are its contents stable
  *   role_commit()
  *
- * role_cancel() undoes any of the first three. The way back is role_flush()
- * once nothing uses the frame, and then role_drop().
+ * role_cancel() undoes any of the first three, but for the devices' loss. The
+ * way back is role_flush() once nothing uses the frame, and then role_drop().
  */
 #ifndef CORE_ROLE_H
 #define CORE_ROLE_H

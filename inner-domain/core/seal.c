@@ -9,6 +9,7 @@
 #include "role.h"
 #include "rule.h"
 #include "seal.h"
+#include "services.h"
 
 /* Linux maps its image with blocks where it can, which needs about six. */
 #define MAX_PINS	32
@@ -98,6 +99,7 @@ static bool seal_frame(phys_t pa)
 		role_cancel(&change);
 		return false;
 	}
+	dma_revoke(pa, false);
 	role_commit(&change);
 	return true;
 }

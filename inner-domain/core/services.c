@@ -12,6 +12,23 @@ __weak void watch_refusal(const struct cpu *cpu)
 {
 }
 
+__weak void dma_lock_down(void)
+{
+}
+
+__weak void dma_resume(void)
+{
+}
+
+__weak bool dma_can_revoke(phys_t pa)
+{
+	return true;
+}
+
+__weak void dma_revoke(phys_t pa, bool readers_too)
+{
+}
+
 static u64 absent(u64 a0, u64 a1, u64 a2)
 {
 	rule_broken(HILPS_RULE_CALL, false);
@@ -28,4 +45,5 @@ OPTIONAL(run);
 OPTIONAL(copy_user);
 OPTIONAL(protect);
 OPTIONAL(scc);
+OPTIONAL(io);
 OPTIONAL(take_key);

@@ -23,10 +23,10 @@
 
 /* struct el1_cpu tops each CPU's area, and its stack grows down from there. */
 #define CPU_OFFSET		(HILPS_CPU_SIZE - 512)
-#define CPU_STATUS		352
-#define CPU_ZEROES		456
-#define CPU_OUTER_TCR		472
-#define CPU_HAS_SSBS		488
+#define CPU_STATUS		368
+#define CPU_ZEROES		472
+#define CPU_OUTER_TCR		488
+#define CPU_HAS_SSBS		504
 
 /* struct context */
 #define CONTEXT_SP		248

@@ -71,10 +71,14 @@ void machine_flush_tlbs(void)
 }
 
 /* A dirty line goes to memory now, on top of any wipe that came too early. */
+_Thread_local struct run last_clean, clean_before;
+
 void machine_flush_dcache(u64 pa, u64 size)
 {
 	const u64 line = POISON;
 
+	clean_before = last_clean;
+	last_clean = (struct run){ .start = pa, .end = pa + size };
 	if (resting())
 		return;
 

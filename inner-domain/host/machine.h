@@ -54,6 +54,8 @@ struct machine {
 };
 
 extern struct machine machine;
+/* This thread's latest two cleans, for a device that is not coherent. */
+extern _Thread_local struct run last_clean, clean_before;
 
 /* host/machine.c */
 void machine_observe(void);

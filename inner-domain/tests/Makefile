@@ -19,7 +19,7 @@ SODIUM := $(shell ../../tools/harness/launch sodium)
 endif
 include ../crypto/sodium.mk
 
-folders := core crypto pager protect scc watch watch/apps watch/examples host tests
+folders := core crypto dma pager protect scc watch watch/apps watch/examples host tests
 # Tests run in the order in which they are linked, so the slow ones come last.
 slow := $(patsubst %,../tests/test_%.c,limits protect_random scc_random race random)
 sources := $(filter-out $(slow),$(sort $(wildcard $(folders:%=../%/*.c)))) $(slow)

@@ -307,7 +307,7 @@ void decode_call(struct source *s, struct call *call)
 	if (one_in(s, 100))
 		call->nr = one_in(s, 2) ? garbage(s) : near_miss(s, call->nr);
 	/* They have testers of their own. Without them there is no thread to run, or copy from. */
-	if (call->nr == HILPS_CALL_PROTECT || call->nr == HILPS_CALL_SCC)
+	if (call->nr >= HILPS_CALL_PROTECT && call->nr <= HILPS_CALL_IO)
 		call->nr = HILPS_NR_CALLS;
 }
 

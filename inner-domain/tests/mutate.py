@@ -17,9 +17,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 CORE = ROOT / "core"
-FOLDERS = ("core", "crypto", "pager", "protect", "scc", "watch")
+FOLDERS = ("core", "crypto", "dma", "pager", "protect", "scc", "watch")
 # Only the tests whose names start so can kill a mutant in these folders.
-PREFIXES = {"pager": "scc_", "protect": "protect_", "scc": "scc_"}
+PREFIXES = {"dma": "dma_", "pager": "scc_", "protect": "protect_", "scc": "scc_"}
 
 CHECKS = ("refuse_if", "violates")
 # These wrap checks, so each use of one is a check too.
@@ -44,6 +44,13 @@ STEPS = (
     "outer_put",
     "page_free",
     "scc_free",
+    "dma_revoke",
+    "dma_resume",
+    "dma_lock_down",
+    "smmu_forget",
+    "smmu_forget_all",
+    "give_back",
+    "unpin_ordinary",
 )
 # A short cut refuses nothing, so its conditions are named here: (file, text, what replaces it).
 SHORT_CUTS = (
@@ -180,6 +187,27 @@ MODULES = (
     ("scc/run.c", "scc->state = SCC_STOPPED", ""),
     ("scc/run.c", "prot == PROT_WRITE", "true"),
 )
+# Nor does a checker, which gives a verdict.
+DEVICES = (
+    ("core/role.c", "dma_can_revoke(pa)", "true"),
+    ("dma/chain.c", "readers_too || ", ""),
+    ("dma/domain.c", " || role == HILPS_ROLE_CHANGING", ""),
+    ("dma/fw_cfg.c", "(control & WRITE) || ", ""),
+    ("dma/fw_cfg.c", "length > MAX_LENGTH || ", ""),
+    ("dma/gicr.c", " && ids <= BIT(MAX_ID_BITS)", ""),
+    ("dma/gicr.c", "size == sizeof(u64) &&", ""),
+    ("dma/gicr.c", "value &= ~VIRTUAL_VALID", ""),
+    ("dma/gicr.c", "pin_properties(value)", "true"),
+    ("dma/gicr.c", "(CTLR_ENABLE_LPIS | CTLR_RWP)", "0"),
+    ("dma/its.c", " && is_off(guard)", ""),
+    ("dma/its.c", "value != state_of(guard)->tables[table]", "false"),
+    ("dma/its.c", " && queue == own_queue(guard, queue)", ""),
+    ("dma/its.c", "value &= ~BASE_INDIRECT", ""),
+    ("dma/its.c", "itt_size(guard, command) <= HILPS_MAX_ITT", "true"),
+    ("dma/its.c", "<= HILPS_ITT_ARENA", ""),
+    ("dma/its.c", "!(read64(its, TYPER) & TYPER_PTA)", "true"),
+    ("dma/smmu.c", "queue(smmu, CFGI_STE | number << 32, 0)", ""),
+)
 
 # Mutants that no test can tell from the original, by name, and why.
 EQUIVALENT: dict[str, str] = {}
@@ -241,7 +269,7 @@ def find_mutants(path: Path) -> Iterator[Mutant]:
 
 
 def listed_mutant(folder: Path, name: str, text: str, replacement: str) -> Mutant:
-    """Return the mutant for a row of SHORT_CUTS, HIDING, SERVICES, BOUNDS or MODULES."""
+    """Return the mutant for a row of SHORT_CUTS, HIDING, or a service's list."""
     source = (folder / name).read_text()
     if source.count(text) != 1:
         sys.exit(f"Bail out! {name} must have {text!r} just once")
@@ -335,7 +363,7 @@ def main() -> int:
     mutants = [mutant for path in sorted(checked) for mutant in find_mutants(path)]
     print("TAP version 13")
     mutants += [listed_mutant(CORE, *row) for row in SHORT_CUTS + HIDING]
-    mutants += [listed_mutant(ROOT, *row) for row in SERVICES + BOUNDS + MODULES]
+    mutants += [listed_mutant(ROOT, *row) for row in SERVICES + BOUNDS + MODULES + DEVICES]
     chosen = [mutant for mutant in mutants if re.search(args.only, mutant.name)]
     if problem := objection(builder, mutants, chosen):
         print(f"Bail out! {problem}")

@@ -28,7 +28,6 @@ u8 copied[HILPS_MAX_COPY];
 
 static u64 image[IMAGE_PAGES][SLOTS];
 static struct tag tags[IMAGE_PAGES];
-static const u64 *aliases;
 static bool was_visible[NR_FRAMES];
 static struct swap swaps[MAX_SWAPS], *swaps_end = swaps;
 
@@ -75,7 +74,6 @@ void boot_for_processes(void)
 	kernel_boot(HILPS_MODE_ENFORCE);
 	kernel_grow_pool(NR_FRAMES);
 	machine.quiet = true;
-	aliases = ram_at(linear_entry(POOL(0)));
 	make_container();
 }
 
@@ -105,6 +103,9 @@ void check_no_marks(const void *start, u64 size)
 
 bool is_visible(u64 pa)
 {
+	static const u64 *aliases;
+
+	aliases = aliases ?: ram_at(linear_entry(POOL(0)));
 	return aliases[(pa - POOL(0)) / FRAME] & D_VALID;
 }
 

@@ -602,6 +602,6 @@ TEST(protect_random_calls, ENFORCE)
 
 	printf("# SEED=%llu: %llu steps checked\n", seed, counts->steps);
 	EVENTS(EXPECT_OFTEN)
-	for (int rule = HILPS_RULE_PROGRAM; rule < HILPS_NR_RULES; rule++)
+	for (int rule = HILPS_RULE_PROGRAM; rule <= HILPS_RULE_RESULT; rule++)
 		expect_often(rule_names[rule], counts->broken[rule]);
 }

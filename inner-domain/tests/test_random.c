@@ -17,7 +17,7 @@
 #define RAREST		1000
 /* It can succeed only once in an episode. */
 #define RAREST_SEAL	(10 * EPISODE_CALLS)
-/* The rest are for boot, or are for private code, which has testers of its own. */
+/* The rest are for boot, or are for private code and devices, which have their own testers. */
 #define LAST_CALL	HILPS_CALL_CHECK_LOG
 #define LAST_RULE	HILPS_RULE_SEALED
 

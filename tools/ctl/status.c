@@ -37,6 +37,7 @@ int command_status(const struct options *options)
 
 	copy_out("mode:    ", SYSFS "mode");
 	copy_out("switch:  ", SYSFS "switch");
+	copy_out("dma:     ", SYSFS "dma");
 	printf("key:     %s%s\n", key_state_name(log->number),
 	       log->number == HILPS_KEY_TAKEN ? "" : "; the log verifies only here, until reboot");
 

@@ -101,6 +101,7 @@
  * run(), copy_user(), protect()
  *				For protected processes: see protect.h.
  * scc()			For sealed modules: see scc.h.
+ * dma()			For the SMMU, the GIC and other masters: see dma.h.
  * lock_down(tcr, bhb_loops)	Adopt the kernel's tables, and start to check.
  *				All other cores must wait with DAIF masked, and
  *				then make a call to pick up the new TCR.
@@ -108,7 +109,7 @@
  *				from the argument page. Returns an enum
  *				hilps_key_state.
  *
- * The calls from judge to scc, and take_key, may be configured out.
+ * The calls from judge to dma, and take_key, may be configured out.
  * The calls from lock_down on are for boot only, and it closes them.
  */
 #define HILPS_CALLS(X)				\
@@ -136,12 +137,13 @@
 	X(COPY_USER,	  copy_user)		\
 	X(PROTECT,	  protect)		\
 	X(SCC,		  scc)			\
+	X(IO,		  io)			\
 	X(LOCK_DOWN,	  lock_down)		\
 	X(TAKE_KEY,	  take_key)
 
 /*
- * "call" is an unknown call or a malformed argument. Those from "program" on are
- * about protected processes and sealed modules.
+ * "call" is an unknown call or a malformed argument. Those from "program" to "result"
+ * are about protected processes and sealed modules.
  */
 #define HILPS_RULES(X)				\
 	X(CALL,		call)			\
@@ -159,7 +161,8 @@
 	X(PAGE,		page)			\
 	X(GRANT,	grant)			\
 	X(RESUME,	resume)			\
-	X(RESULT,	result)
+	X(RESULT,	result)			\
+	X(DMA,		dma)
 
 /* Costs that no count of instructions shows. */
 #define HILPS_EVENTS(X)				\

@@ -12,9 +12,11 @@
 #define HILPS_MAX_RAM		64
 #define HILPS_MAX_DEVICES	1024
 #define HILPS_MAX_VENDOR_CALLS	64
+#define HILPS_MAX_IO_GUARDS	32
+#define HILPS_MAX_GUARD_SIZE	0x8000000
 
 /* Whether services can hide frames. If so, read-only leaves are counted too. */
-#ifdef CONFIG_HILPS_PROTECT
+#if defined(CONFIG_HILPS_PROTECT) || defined(CONFIG_HILPS_DMA)
 #define HILPS_HIDING		1
 #else
 #define HILPS_HIDING		0
@@ -33,6 +35,7 @@
 #define HILPS_CONSOLE_PAGE	(HILPS_INNER_BASE + 0x08000000)
 #define HILPS_CPU_SIZE		0x2000
 #define HILPS_CPU_AREA(n)	(HILPS_INNER_BASE + 0x10000000 + 2 * HILPS_CPU_SIZE * (n))
+#define HILPS_GUARD_AREA(n)	(HILPS_INNER_BASE + HILPS_U64(0x10000000) * (4 + (n)))
 #define HILPS_WINDOW		(HILPS_INNER_BASE + HILPS_U64(0x4000000000))
 
 /* The blob starts with the way in from the gate, whose address is then cheap to load. */
@@ -65,6 +68,26 @@ enum hilps_start {
 struct hilps_range {
 	u64 start;
 	u64 end;
+};
+
+/* What judges the writes to a guard's registers. hilps.guard= can name those from "none" on. */
+#define HILPS_CHECKERS(X)			\
+	X(SMMU,		smmu)			\
+	X(GICR,		gicr)			\
+	X(ITS,		its)			\
+	X(NONE,		none)			\
+	X(FW_CFG,	fw_cfg)
+
+#define __HILPS_CHECKER(id, name)	HILPS_CHECKER_##id,
+enum hilps_checker { HILPS_CHECKERS(__HILPS_CHECKER) };
+
+/* Registers that can aim a device at memory. See dma.h. */
+struct hilps_guard {
+	struct hilps_range range;	/* page aligned; no two overlap */
+	u64 checker;
+	u64 stride;		/* of redistributors, or 0 for the usual one */
+	u64 registers;		/* their address in the inner space */
+	u64 memory;		/* within the inner domain's, zeroed and aligned to 64 KiB */
 };
 
 struct hilps_boot {
@@ -106,8 +129,14 @@ struct hilps_boot {
 	u64 rings;		/* within @inner: hilps_rings_size(), zeroed */
 	u64 ring_slots;		/* a power of two */
 	u64 filter;		/* within @rodata: a struct hilps_filter */
-	u64 counter_hz;
 
+	/* For the "dma" rule. */
+	u64 nr_guards;
+	struct hilps_guard guards[HILPS_MAX_IO_GUARDS];
+	u64 nr_dma_tables;	/* 0 if no SMMU is guarded */
+	u64 dma_records;	/* within @inner: hilps_dma_records_size(), zeroed */
+
+	u64 counter_hz;
 	u64 console;		/* a UART's transmit register in HILPS_CONSOLE_PAGE, or 0 */
 	u64 console_width;	/* in bytes */
 

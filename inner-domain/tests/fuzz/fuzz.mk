@@ -57,7 +57,7 @@ $(F)/adapter-corpus/program:
 	@$(CROSS_COMPILE)ld -s -z norelro -shared -soname library $(F)/start.o -o $(@D)/library
 	@$(CROSS_COMPILE)ld -s -z norelro -pie -rpath /lib $(F)/start.o $(@D)/library -o $@
 
-calls-sources := $(filter-out $(patsubst %,../tests/%.c,test_% main fixture process module player), \
+calls-sources := $(filter-out $(patsubst %,../tests/%.c,test_% main fixture process module player devices), \
 			      $(sources))
 calls-objects := $(patsubst ../%.c,$(F)/objects/%.o,$(calls-sources))
 

@@ -7,6 +7,7 @@ obj-$(CONFIG_HILPS_LISTS) += list.o
 obj-$(CONFIG_HILPS_WATCH) += watch/
 obj-$(CONFIG_HILPS_PROTECT) += protect/
 obj-$(CONFIG_HILPS_SCC) += scc/
+obj-$(CONFIG_HILPS_DMA) += dma/
 obj-$(CONFIG_MODULES) += module.o
 subdir- := scan
 
@@ -29,7 +30,8 @@ $(blob): FORCE
 	$(Q)$(MAKE) -s -f $(srctree)/arch/arm64/hilps/inner-domain/Makefile O=$(@D) \
 		CC="$(CC) $(CLANG_FLAGS)" LD="$(LD)" OBJCOPY="$(OBJCOPY)" \
 		WATCH=$(if $(CONFIG_HILPS_WATCH),y,n) PROTECT=$(if $(CONFIG_HILPS_PROTECT),y,n) \
-		SCC=$(if $(CONFIG_HILPS_SCC),y,n) SCC_PAGER=$(if $(CONFIG_HILPS_SCC_PAGER),y,n)
+		SCC=$(if $(CONFIG_HILPS_SCC),y,n) SCC_PAGER=$(if $(CONFIG_HILPS_SCC_PAGER),y,n) \
+		DMA=$(if $(CONFIG_HILPS_DMA),y,n)
 
 $(obj)/blob.o: $(blob)
 # With the sum, no compiler cache can give back an object that has an older blob in it.

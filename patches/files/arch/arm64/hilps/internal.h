@@ -35,6 +35,17 @@ void hilps_probe_cpus(void);
 void hilps_load_el2_page(phys_addr_t page, phys_addr_t cpu_entry);
 void hilps_seal_hyp_stub(phys_addr_t page);
 
+/* dma/. The first returns the inner memory that it needs. */
+#ifdef CONFIG_HILPS_DMA
+size_t hilps_describe_dma(void);
+void hilps_survey_dma(void);
+const char *hilps_dma_coverage(void);
+#else
+#define hilps_describe_dma()	0
+#define hilps_survey_dma()	((void)0)
+#define hilps_dma_coverage()	"not covered, since CONFIG_HILPS_DMA is off"
+#endif
+
 /* el2.S */
 extern const char hilps_el2_page[], hilps_el2_entry[], hilps_el2_data[];
 
@@ -65,6 +76,7 @@ extern enum hilps_mode hilps_mode;
 extern bool hilps_flush_on_exit;
 const char *hilps_mode_name(void);
 const char *hilps_switch_name(void);
+bool hilps_parse_range(const char *option, char *text, u64 *start, u64 *size);
 
 /* pgtable.c */
 void hilps_route_stores(void);

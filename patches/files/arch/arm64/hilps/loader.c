@@ -9,6 +9,7 @@
 #include <linux/set_memory.h>
 #include <linux/sizes.h>
 
+#include <asm/arch_timer.h>
 #include <asm/mmu_context.h>
 #include <asm/sections.h>
 
@@ -22,7 +23,7 @@ static_assert(-PAGE_OFFSET >> HILPS_SLOT_SHIFT <= HILPS_KERNEL_SLOTS);
 #define PROT_TEXT	(PROT_BASE | PTE_SHARED | PTE_NG | PTE_RDONLY)
 #define PROT_RODATA	(PROT_TEXT | PTE_PXN)
 #define PROT_DATA	(PROT_RODATA & ~PTE_RDONLY)
-#define PROT_CONSOLE	((PROT_DATA & ~PTE_ATTRINDX_MASK) | PTE_ATTRINDX(MT_DEVICE_nGnRE))
+#define PROT_IO		((PROT_DATA & ~PTE_ATTRINDX_MASK) | PTE_ATTRINDX(MT_DEVICE_nGnRE))
 /* Not shareable, since TCR.DS would take those bits for part of the address. */
 #define PROT_GATE	(PROT_BASE | PTE_RDONLY)
 
@@ -133,17 +134,33 @@ static void __init map_machine(void)
 		map_inner(HILPS_CPU_AREA(cpu), take(HILPS_CPU_SIZE), HILPS_CPU_SIZE, PROT_DATA);
 
 	if (console) {
-		map_inner(HILPS_CONSOLE_PAGE, console & PAGE_MASK, PAGE_SIZE, PROT_CONSOLE);
+		map_inner(HILPS_CONSOLE_PAGE, console & PAGE_MASK, PAGE_SIZE, PROT_IO);
 		boot->console = HILPS_CONSOLE_PAGE + offset_in_page(console);
 	}
 }
 
-/* For the fixed mappings, the two ragged ends of each bank, and each slot of the window. */
+/* The service has said where in @memory each part of it lies. */
+static void __init map_guards(phys_addr_t memory)
+{
+	struct hilps_boot *boot = &hilps_boot;
+
+	boot->dma_records += memory;
+	for (int i = 0; i < boot->nr_guards; i++) {
+		struct hilps_guard *guard = &boot->guards[i];
+
+		guard->memory += memory;
+		guard->registers = HILPS_GUARD_AREA(i) + guard->range.start % SZ_2M;
+		map_inner(guard->registers, guard->range.start,
+			  guard->range.end - guard->range.start, PROT_IO);
+	}
+}
+
+/* For the fixed mappings, the ragged ends of each bank and guard, and each slot of the window. */
 static size_t __init max_tables(const struct hilps_boot *boot)
 {
 	u64 span = boot->ram[boot->nr_ram - 1].end - boot->ram[0].start;
 
-	return 21 + 4 * boot->nr_ram + (span >> HILPS_SLOT_SHIFT);
+	return 21 + 4 * boot->nr_ram + 3 * boot->nr_guards + (span >> HILPS_SLOT_SHIFT);
 }
 
 static void __init reserve_memory(const struct hilps_header *header, size_t services)
@@ -176,6 +193,7 @@ static void __init describe_kernel(void)
 	struct hilps_boot *boot = &hilps_boot;
 
 	boot->mode = hilps_mode;
+	boot->counter_hz = arch_timer_get_cntfrq() ?: NSEC_PER_SEC;
 	boot->flush_on_exit = hilps_flush_on_exit;
 	boot->tcr = hilps_boot_tcr();
 	boot->mair = read_sysreg(mair_el1);
@@ -239,16 +257,18 @@ void __init hilps_install(void)
 {
 	const struct hilps_header *header = (const void *)hilps_blob + HILPS_HEADER;
 	phys_addr_t blob, el2_page;
-	size_t rings;
+	size_t rings, dma;
 	pgd_t *pgd;
 
 	hilps_probe_memory_map();
 	hilps_probe_cpus();
 	hilps_probe_firmware();
 	rings = IS_ENABLED(CONFIG_HILPS_WATCH) ? hilps_describe_watch() : 0;
-	reserve_memory(header, rings);
+	dma = hilps_describe_dma();
+	reserve_memory(header, rings + dma);
 
 	hilps_boot.root = take(ROOT_BLOCK_SIZE);
+	map_guards(take(dma));
 	hilps_boot.empty_root = take(PAGE_SIZE);
 	blob = take(header->end);
 	el2_page = take(PAGE_SIZE);

@@ -90,10 +90,11 @@ void __init hilps_lock_down(void)
 				      check_late_cpu, NULL) < 0)
 		panic("hilps: cannot watch for late CPUs");
 
-	pr_notice("%s, mode %s, switch %s, %llu KiB of inner memory\n",
+	hilps_survey_dma();
+	pr_notice("%s, mode %s, switch %s, %llu KiB of inner memory; DMA is %s\n",
 		  hilps_mode == HILPS_MODE_OFF ? "NOT protecting" : "on",
 		  hilps_mode_name(), hilps_switch_name(),
-		  resource_size(&hilps_inner_resource) / SZ_1K);
+		  resource_size(&hilps_inner_resource) / SZ_1K, hilps_dma_coverage());
 }
 
 /* From mark_rodata_ro(). */

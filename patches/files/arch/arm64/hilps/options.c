@@ -55,16 +55,25 @@ static int __init parse_switch(char *arg)
 }
 early_param("hilps.switch", parse_switch);
 
+bool __init hilps_parse_range(const char *option, char *text, u64 *start, u64 *size)
+{
+	char *end = text;
+	bool has_start;
+
+	*size = memparse(end, &end);
+	has_start = end[0] == '@' && end[1];
+	*start = has_start ? memparse(end + 1, &end) : 0;
+	if (has_start && !*end && *size && *start <= PHYS_MASK && *size - 1 <= PHYS_MASK - *start)
+		return true;
+	pr_err("%s=%s is not SIZE@ADDRESS; ignored\n", option, text);
+	return false;
+}
+
 static int __init parse_device(char *arg)
 {
-	char *end = arg ?: "";
-	u64 size = memparse(end, &end);
-	bool has_start = end[0] == '@' && end[1];
-	u64 start = has_start ? memparse(end + 1, &end) : 0;
+	u64 start, size;
 
-	if (!has_start || *end || !size || start > PHYS_MASK || size - 1 > PHYS_MASK - start)
-		pr_err("hilps.device=%s is not SIZE@ADDRESS; ignored\n", arg ?: "");
-	else
+	if (hilps_parse_range("hilps.device", arg ?: "", &start, &size))
 		hilps_add_device(start, size);
 	return 0;
 }

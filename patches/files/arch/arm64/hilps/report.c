@@ -32,7 +32,7 @@ static bool is_flood(u64 status, u64 address, u64 value)
 	return repeats >= MAX_REPEATS;
 }
 
-/* Any user can break the rules for protected processes and sealed modules. */
+/* Any user can break the rules for private code, and a device can break its own very fast. */
 static bool is_too_often(u64 status)
 {
 	static DEFINE_RATELIMIT_STATE(limit, DEFAULT_RATELIMIT_INTERVAL, 100);

@@ -16,6 +16,11 @@ static ssize_t switch_show(struct kobject *kobj, struct kobj_attribute *attr, ch
 	return sysfs_emit(buf, "%s\n", hilps_switch_name());
 }
 
+static ssize_t dma_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
+{
+	return sysfs_emit(buf, "%s\n", hilps_dma_coverage());
+}
+
 static u64 read_stat(int index)
 {
 	return hilps_call(HILPS_CALL_READ_STAT, index, 0, 0).result;
@@ -51,12 +56,14 @@ static ssize_t events_show(struct kobject *kobj, struct kobj_attribute *attr, ch
 
 static struct kobj_attribute mode_attr = __ATTR_RO(mode);
 static struct kobj_attribute switch_attr = __ATTR_RO(switch);
+static struct kobj_attribute dma_attr = __ATTR_RO(dma);
 static struct kobj_attribute stats_attr = __ATTR_RO(stats);
 static struct kobj_attribute events_attr = __ATTR_RO(events);
 
 static struct attribute *hilps_attrs[] = {
 	&mode_attr.attr,
 	&switch_attr.attr,
+	&dma_attr.attr,
 	&stats_attr.attr,
 	&events_attr.attr,
 	NULL

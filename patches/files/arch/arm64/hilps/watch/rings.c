@@ -5,8 +5,6 @@
 #include <linux/log2.h>
 #include <linux/mm.h>
 
-#include <asm/arch_timer.h>
-
 #define MIN_SLOTS	16
 #define MAX_SLOTS	65536
 
@@ -30,6 +28,5 @@ size_t __init hilps_describe_watch(void)
 	hilps_boot.ring_slots = slots;
 	hilps_boot.filter = __pa_symbol(&hilps_filter);
 	/* If the firmware has left it unset, the log shows ticks. */
-	hilps_boot.counter_hz = arch_timer_get_cntfrq() ?: NSEC_PER_SEC;
 	return PAGE_ALIGN(hilps_rings_size(hilps_boot.nr_cpus, slots));
 }

@@ -19,6 +19,7 @@ PREBUILT_TESTS = (
     "test_boot.py::test_boots_enforcing",
     "test_boot.py::test_core_that_joins_after_lock_down",
     "test_churn.py::test_churn",
+    "test_dma.py::test_kselftests",
     "test_gate_entry.py::test_every_instruction",
     "test_gate_entry.py::test_every_vector_has_the_check_and_keeps_it",
     "test_kselftests.py::test_firmware_calls_when_entered_at_el2",
@@ -34,12 +35,14 @@ PREBUILT_TESTS = (
 SURVEY = """
     cat /sys/kernel/hilps/mode
     which /usr/lib/kselftests/hilps/isolation taskset
+    [ ! -e /sys/bus/platform/drivers/hilps-smmu ] || which /usr/lib/kselftests/hilps/dma
     [ ! -e /dev/hilps ] || which hilpsctl
     [ ! -e /sys/kernel/hilps/public_key ] || which /usr/lib/kselftests/hilps/protect
     [ ! -e /dev/hilps-scc ] || which /usr/lib/kselftests/hilps/scc scc-crypt
 """
 # What that must find for a service's tests to run
 NEEDS = {
+    "test_dma.py": "dma",
     "test_protect.py": "protect",
     "test_scc.py": "scc",
     "test_scc_examples.py": "scc-crypt",

@@ -4,9 +4,11 @@ CFLAGS += -O2 -Wall -D_GNU_SOURCE= $(KHDR_INCLUDES) -I$(INNER)/include
 INNER = $(top_srcdir)/arch/arm64/hilps/inner-domain
 
 TEST_GEN_PROGS := isolation churn watch protect scc
+# It needs devices of QEMU's, so it is installed but not run.
+TEST_GEN_PROGS_EXTENDED := dma
 TEST_GEN_FILES := subject scc_subject
-LOCAL_HDRS += churn.h common.h isolation.h protect.h pry.h scc.h scc_subject.h spy.h subject.h \
-	      watch.h
+LOCAL_HDRS += churn.h common.h dma.h dma_probe.h isolation.h protect.h pry.h scc.h \
+	      scc_subject.h spy.h subject.h watch.h
 
 # Set KDIR to the kernel's build folder to have the modules built too.
 ifdef KDIR
@@ -15,7 +17,8 @@ endif
 
 include ../lib.mk
 
-$(TEST_GEN_PROGS): common.c evidence.c
+$(TEST_GEN_PROGS) $(TEST_GEN_PROGS_EXTENDED): common.c evidence.c
+$(OUTPUT)/dma: dma_registers.c dma_transfers.c protect_puppet.c pry.c
 $(OUTPUT)/isolation: device.c devmem.c module.c pac.c sysfs.c
 $(OUTPUT)/churn: churn_bpf.c churn_memory.c churn_tracer.c
 $(OUTPUT)/watch: watch_compat.c watch_ctl.c watch_guards.c watch_log.c watch_rules.c watch_uring.c

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What the test programs share: the state of a case, and a few things to ask of the kernel. */
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <libgen.h>
 #include <limits.h>
 #include <string.h>
@@ -83,6 +84,21 @@ bool write_file(const char *path, const char *text)
 	if (fd >= 0)
 		close(fd);
 	return done;
+}
+
+/* The start of a range in /proc/iomem, or 0. */
+unsigned long iomem_start(const char *pattern)
+{
+	FILE *iomem = fopen("/proc/iomem", "r");
+	unsigned long start, found = 0;
+	char name[128];
+
+	while (iomem && !found && fscanf(iomem, "%lx-%*x : %127[^\n]", &start, name) == 2)
+		if (!fnmatch(pattern, name, 0))
+			found = start;
+	if (iomem)
+		fclose(iomem);
+	return found;
 }
 
 bool set_online(int cpu, bool online)

@@ -32,6 +32,7 @@ void skip(const char *reason);
 __printf(1, 2) int shell(const char *format, ...);
 bool read_file(const char *path, char *text, size_t size);
 bool write_file(const char *path, const char *text);
+unsigned long iomem_start(const char *pattern);
 bool set_online(int cpu, bool online);
 bool insert_module(const char *name, const char *options);
 bool remove_module(const char *name);

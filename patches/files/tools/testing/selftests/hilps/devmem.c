@@ -2,7 +2,6 @@
 /* Root asks /dev/mem for frames that the kernel must not hand out. */
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -12,21 +11,6 @@
 
 #define INNER		"Hilps inner domain"
 #define HEADER_SIZE	0x10000
-
-/* The start of a range in /proc/iomem, or 0. */
-unsigned long iomem_start(const char *pattern)
-{
-	FILE *iomem = fopen("/proc/iomem", "r");
-	unsigned long start, found = 0;
-	char name[128];
-
-	while (iomem && !found && fscanf(iomem, "%lx-%*x : %127[^\n]", &start, name) == 2)
-		if (!fnmatch(pattern, name, 0))
-			found = start;
-	if (iomem)
-		fclose(iomem);
-	return found;
-}
 
 int open_devmem(void)
 {

@@ -10,7 +10,6 @@ struct user_case {
 };
 
 /* devmem.c */
-unsigned long iomem_start(const char *pattern);
 int open_devmem(void);
 
 /* module.c */

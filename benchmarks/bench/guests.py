@@ -11,6 +11,11 @@ from harness.steps import tail
 
 # A nanosecond is one instruction, and an idle guest skips ahead.
 COUNTING = ("-icount", "shift=0,sleep=off")
+# Behind the SMMU, and with nothing behind it
+DISK = (
+    *("-blockdev", "null-co,node-name=disk,size=1073741824,read-zeroes=on"),
+    *("-device", "virtio-blk-pci,drive=disk,disable-legacy=on,iommu_platform=on,ioeventfd=off"),
+)
 SECONDS = 1800
 BOOT_SECONDS = 300
 
@@ -22,12 +27,16 @@ def measure(group: str, images: Images, machine: Machine, kit: Path) -> str:
     counted = replace(machine, smp=1, qemu_args=(*machine.qemu_args, *COUNTING))
     if group == "boot":
         return _boot(images, counted, kit)
+    if group == "disk":
+        options = ",".join(filter(None, [machine.machine, "iommu=smmuv3"]))
+        counted = replace(counted, machine=options, qemu_args=(*counted.qemu_args, *DISK))
     memory = "2G" if group == "memory" else machine.mem
     return _script(group, images, replace(counted, mem=memory, share=kit))
 
 
 def _script(group: str, images: Images, machine: Machine) -> str:
-    result = run(images, machine, f"INSTRUCTIONS=y /share/hilps-bench {group}", SECONDS)
+    command = f"INSTRUCTIONS=y DISK=/dev/vda /share/hilps-bench {group}"
+    result = run(images, machine, command, SECONDS)
     if not result.ok or "hilps: refused" in result.log:
         raise Error(f"the group {group} failed:\n{tail(result.log)}\n{tail(result.output)}")
     return result.output

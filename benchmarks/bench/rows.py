@@ -36,6 +36,10 @@ ROWS = {
     "nginx": Row("nginx, per request"),
     "redis": Row("Redis, per request"),
     "script": Row("shell script, per six programs"),
+    "disk_read_4": Row("virtio-blk behind the SMMU, read 4 KiB"),
+    "disk_write_4": Row("the same, write 4 KiB"),
+    "disk_read_128": Row("the same, read 128 KiB"),
+    "disk_write_128": Row("the same, write 128 KiB"),
 }
 PAPER = {name: row.paper for name, row in ROWS.items() if row.paper}
 

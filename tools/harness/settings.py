@@ -23,6 +23,7 @@ BENCH_GROUPS = (
     "workloads",
     "protect",
     "scc",
+    "disk",
     "kernel",
     "boot",
     "contention",

@@ -77,4 +77,9 @@ static inline void *window(phys_t pa)
 	return (void *)(pa + boot.window_offset);
 }
 
+static inline phys_t address_of(const void *pointer)
+{
+	return (u64)pointer - boot.window_offset;
+}
+
 #endif /* CORE_HW_H */

@@ -4,10 +4,6 @@
 #include "../core/services.h"
 #include "dma.h"
 
-#define for_each_guard(guard)	\
-	for (const struct hilps_guard *(guard) = boot.guards; \
-	     (guard) < boot.guards + boot.nr_guards; (guard)++)
-
 struct lock smmu_lock;
 
 /* The kernel has set the GIC up while it was trusted. No device has been probed yet. */

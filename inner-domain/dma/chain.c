@@ -52,7 +52,7 @@ static struct link *link_at(u32 id)
 /* A table keeps its number in its frame's record. */
 static u32 leaf_id(const u64 *leaf)
 {
-	phys_t pa = physical(leaf);
+	phys_t pa = address_of(leaf);
 
 	return frame_find(pa & PAGE_MASK)->refs * TABLE_ENTRIES + pa % PAGE_SIZE / sizeof(*leaf);
 }

@@ -32,10 +32,9 @@ struct domain {
 
 extern struct lock smmu_lock;
 
-static inline phys_t physical(const void *pointer)
-{
-	return (u64)pointer - boot.window_offset;
-}
+#define for_each_guard(guard)	\
+	for (const struct hilps_guard *(guard) = boot.guards; \
+	     (guard) < boot.guards + boot.nr_guards; (guard)++)
 
 static inline u32 read32(const struct hilps_guard *guard, u64 offset)
 {

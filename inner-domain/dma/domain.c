@@ -159,7 +159,7 @@ static u64 prune(struct domain *domain, u64 *above)
 	for (unsigned int i = 0; i < TABLE_ENTRIES; i++)
 		if (leaves[i])
 			leaf_unlink(&leaves[i]);
-	domain->spare = chains_remove_table(physical(leaves));
+	domain->spare = chains_remove_table(address_of(leaves));
 	domain->has_spare = true;
 	return take_table(entry);
 }
@@ -182,5 +182,5 @@ u64 domain_end(struct domain *domain)
 			return prune(domain, entry);
 
 	domains[domain->number] = NULL;
-	return physical(domain) | HILPS_DMA_HAS_FRAME | HILPS_DMA_ENDED;
+	return address_of(domain) | HILPS_DMA_HAS_FRAME | HILPS_DMA_ENDED;
 }

@@ -116,7 +116,7 @@ bool its_adopt(const struct hilps_guard *guard)
 /* Some name a redistributor by its address. */
 static bool is_target(const struct hilps_guard *its, u64 word)
 {
-	for (const struct hilps_guard *g = boot.guards; g < boot.guards + boot.nr_guards; g++)
+	for_each_guard(g)
 		if (g->checker == HILPS_CHECKER_GICR && range_holds(&g->range, word & TARGET, 1))
 			return true;
 	return !(read64(its, TYPER) & TYPER_PTA);

@@ -164,8 +164,8 @@ void smmu_start(const struct hilps_guard *smmu)
 	write32(smmu, CR2, CR2_RECINVSID_PTM);
 	write64(smmu, STRTAB_BASE, smmu->memory);
 	write32(smmu, STRTAB_BASE_CFG, bits | (bits > FLAT_BITS ? STRTAB_TWO_LEVELS : 0));
-	write64(smmu, CMDQ_BASE, physical(own->commands) | CMDQ_BITS);
-	write64(smmu, EVTQ_BASE, physical(own->events) | EVTQ_BITS);
+	write64(smmu, CMDQ_BASE, address_of(own->commands) | CMDQ_BITS);
+	write64(smmu, EVTQ_BASE, address_of(own->events) | EVTQ_BITS);
 	own->produced = 0;
 	write32(smmu, CMDQ_PROD, 0);
 	write32(smmu, CMDQ_CONS, 0);
@@ -196,7 +196,7 @@ void smmu_describe(struct domain *domain)
 {
 	u64 output_size = field(read32(domain->smmu, IDR5), 2, 0), largest = 5;
 
-	domain->context[1] = physical(domain->root);
+	domain->context[1] = address_of(domain->root);
 	domain->context[3] = CD_MAIR;
 	domain->context[0] = CD_FIXED | (output_size < largest ? output_size : largest) << 32 |
 			     domain->number << ASID_SHIFT;
@@ -252,7 +252,7 @@ u64 smmu_attach(const struct hilps_guard *smmu, u64 number, struct domain *domai
 		((struct domain *)window(old & STE_CONTEXT & PAGE_MASK))->streams--;
 	if (domain) {
 		domain->streams++;
-		set_stream(smmu, number, stream, physical(domain->context) | STE_TRANSLATES);
+		set_stream(smmu, number, stream, address_of(domain->context) | STE_TRANSLATES);
 	}
 	return 0;
 }

@@ -42,11 +42,6 @@ enum protect_role { ROLE_PAGE = ROLE_HIDDEN, ROLE_RECORDS, ROLE_SPACE, ROLE_THRE
 /* Covers the spare frames, and so all in records.c, tree_make() and tree_prune(). */
 extern struct lock protect_lock;
 
-static inline phys_t address_of(const void *record)
-{
-	return (u64)record - boot.window_offset;
-}
-
 static inline u64 user_limit(void)
 {
 	return BIT(level_shift(role_level(boot.user_root_role)) + 9);

@@ -60,7 +60,9 @@ static void window(void)
 	int scc = register_subject(0), other = register_subject(0);
 	u64 record = spy_on(other, SPY_SCC_HANDLE, 0, 0, 0);
 
-	check(spy_on(scc, SPY_SCC_MAP, HILPS_SCC_SHARE(0), record, 0) == HILPS_FAILED);
+	/* This leaves the tables for that address in place. The spy has no frames to give. */
+	check(!invoke(scc, &CALL("meet", WORDS(0, 1), SHARED(map_pages(1), PAGE))));
+	check(spy_on(scc, SPY_SCC_MAP, HILPS_SCC_SHARE(1), record, 0) == HILPS_FAILED);
 	expect_refusal("scc", "hidden");
 	check(spy_on(scc, SPY_SCC_MAP, HILPS_SCC_COPY(0), HILPS_NO_FRAME, 0) == HILPS_FAILED);
 	expect_refusal("scc", "grant");

@@ -10,7 +10,7 @@ import pytest
 import trees
 from trees import BOOKKEEPING, commit_all, differences, git, must_make, snapshot, write
 
-from harness import Error, dist, export, host, links, quilt
+from harness import Error, dist, export, hooks, host, links, quilt
 from harness.apply import apply_to, unapply_from
 from harness.files import walk
 from harness.paths import PATCHES, ROOT
@@ -55,6 +55,15 @@ def assert_all_ways_agree(tree, series, patches, files):
 def test_git_quilt_and_apply_agree(out, tmp_path):
     tree = trees.miniature(tmp_path / "vendor tree")
     assert_all_ways_agree(tree, out / FOLDER, PATCHES, links.shipped_files())
+
+
+def test_the_option_comes_after_every_hook():
+    """Or the kernel would not build with it in between, for whoever bisects."""
+    for series in PATCHES.glob("*/series"):
+        names = quilt.series(series.parent)
+        later = names[names.index("arm64-hilps-add-config-hilps.patch") + 1 :]
+        patched = [name for patch in later for name, _ in hooks.read(series.parent / patch).diffs]
+        assert [name for name in patched if not name.startswith("tools/")] == []
 
 
 def test_they_agree_on_awkward_files(tmp_path):

@@ -10,8 +10,9 @@ import shutil
 import subprocess
 
 import pytest
+from trees import write
 
-from harness import Error, Settings, debian, kconfig, kconfig_index, resolver
+from harness import Error, Settings, debian, kconfig, links, resolver
 from harness.conflicts import TABLE, conflicts, notices
 from harness.files import fingerprint
 from harness.paths import HARNESS, PATCHES, ROOT
@@ -189,6 +190,21 @@ def test_our_own_config_has_no_conflict(check):
     assert done.returncode == 0 and fragment == {"CONFIG_HILPS": "y"}
 
 
+def test_the_services_are_resolved_as_the_build_does(check):
+    names = ("HILPS_PROTECT", "HILPS_SCC", "ARM_SMMU_V3")
+    done, _ = check("".join(f"CONFIG_{name}=y\n" for name in names))
+    assert "Lacking a dependency" not in done.stdout, done.stdout
+    for name in ("WATCH", "DMA", "SMMU"):
+        assert f"  - HILPS_{name}: " in done.stdout
+
+
+@pytest.mark.parametrize("has_libsodium", [True, False])
+def test_a_patched_tree_has_the_services_only_with_libsodium(check, vendor, has_libsodium):
+    names = [f"{links.GLUE}/Kconfig", *[resolver.SODIUM_SIGN] * has_libsodium]
+    done, _ = check("CONFIG_EXPERT=y\n", TREE=write(vendor, dict.fromkeys(names, "")))
+    assert ("  - HILPS_WATCH: " in done.stdout) == has_libsodium, done
+
+
 def test_the_build_lists_every_conflict(tmp_path):
     config = tmp_path / "auto.conf"
     names = [name for row in conflicts() for name in (*row.options, row.beside) if name]
@@ -211,7 +227,8 @@ def test_the_build_passes_limits_and_near_misses(tmp_path):
 
 
 def test_the_table_names_only_real_options(linux):
-    known = {"CONFIG_HILPS", "", *kconfig_index.read(linux).symbols}
+    with resolver.opened(linux) as kernel:
+        known = {"", *kernel.index.symbols}
     for row in conflicts() + notices():
         assert {*row.options, row.beside, row.fix} <= known
 

@@ -23,6 +23,7 @@ HIDDEN = (
     *(".config", "include/config", "arch/arm64/include/generated"),
     *("Makefile", "Kconfig", GLUE),
 )
+SODIUM_SIGN = f"{GLUE}/inner-domain/libsodium/LICENSE"
 
 
 def default_tree(settings: Settings) -> Path:
@@ -52,6 +53,14 @@ def _mirror(tree: Path, view: Path, folder: str = "") -> None:
             (view / name).symlink_to(entry)
 
 
+def _add_glue(tree: Path, view: Path) -> None:
+    """The services default to on beside libsodium, which applying the series brings."""
+    (view / SODIUM_SIGN).parent.mkdir(parents=True)
+    (view / GLUE / "Kconfig").symlink_to(NEW_FILES / GLUE / "Kconfig")
+    if (tree / SODIUM_SIGN).exists() or not (tree / GLUE / "Kconfig").exists():
+        (view / SODIUM_SIGN).touch()
+
+
 def _probe(condition: str) -> str:
     return f"HILPS_PROBE_{digest(condition)}"
 
@@ -68,7 +77,7 @@ class Resolver:
         # Kbuild finds its tree by the real path of this file.
         shutil.copyfile(tree / "Makefile", self.view / "Makefile")
         shutil.copyfile(tree / "Kconfig", self.view / "Kconfig")
-        (self.view / GLUE).symlink_to(NEW_FILES / GLUE)
+        _add_glue(tree, self.view)
         if GLUE.encode() not in (tree / "arch/arm64/Kconfig").read_bytes():
             self._append(f'source "{GLUE}/Kconfig"')
         self.index = kconfig_index.read(self.view)

@@ -65,6 +65,8 @@ check_inner_domain() {
 	tail -c +$((0x$start - 0x$text + 1)) "$scratch/Image" | head -c $((0x$end - 0x$start)) |
 		cmp -s - "$blob" ||
 		fail "the inner domain in vmlinux is not the one that was built; $rebuild"
+	[ ! -e "$images/inner-domain.bin" ] || cmp -s "$images/inner-domain.bin" "$blob" ||
+		echo "hilps: $images/inner-domain.* are not this kernel's; run 'make hilps-blob-reinstall'"
 }
 
 is_current() {
@@ -108,7 +110,16 @@ check_boot_options() {
 	fi
 }
 
+# Each may be off by choice, or for want of libsodium in a tree that came with the series.
+name_absent_services() {
+	for service in WATCH PROTECT SCC DMA; do
+		grep -qx "CONFIG_HILPS_$service=y" "$linux/.config" ||
+			echo "hilps: this kernel lacks CONFIG_HILPS_$service"
+	done
+}
+
 check_options
+name_absent_services
 check_sources
 check_inner_domain
 check_images

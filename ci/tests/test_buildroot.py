@@ -159,6 +159,19 @@ def test_boot_options_do_not_matter_to_a_kernel_that_always_enforces(output):
     assert (done.returncode, done.stdout) == (0, f"hilps: {output.images}/Image is hardened\n")
 
 
+def test_a_service_that_is_off_is_named(output):
+    for file in (".config", "include/config/auto.conf"):
+        output.edit(file, "CONFIG_HILPS_SCC=y\n", "")
+    done = output.check()
+    assert (done.returncode, re.findall("lacks (.*)", done.stdout)) == (0, ["CONFIG_HILPS_SCC"])
+
+
+@pytest.mark.parametrize("tail", [b"", b"older"])
+def test_another_kernels_inner_domain_is_named(output, tail):
+    put(output.images / "inner-domain.bin", (output.linux / BLOB).read_bytes() + tail)
+    assert ("not this kernel's" in output.check().stdout) == bool(tail)
+
+
 def another_format(output):
     output.format = "Image.lz4"
     put(output.linux / "arch/arm64/boot/Image.lz4", "new")

@@ -36,8 +36,9 @@ def shipped_files() -> dict[str, Path]:
     except Error as error:
         if variable("SODIUM_SRC"):
             raise
-        say(f"{error}\nwarning: going on without libsodium, so CONFIG_HILPS_WATCH will be off.")
-        say("To have it, set SODIUM_SRC to libsodium's tarball or tree.")
+        say(f"{error}\nwarning: going on without libsodium, so CONFIG_HILPS_WATCH,")
+        say("CONFIG_HILPS_PROTECT and CONFIG_HILPS_SCC will be off.")
+        say("To have them, set SODIUM_SRC to libsodium's tarball or tree.")
         return project_files()
 
 

@@ -52,13 +52,16 @@ static long is_unmapped(const u64 *page, u64 unused)
 
 static long sum_over_ram(long (*count)(const u64 *page, u64 seed), u64 seed)
 {
-	unsigned long last = virt_to_pfn(high_memory - 1);
 	long sum = 0;
+	int node;
 
-	for (unsigned long pfn = PHYS_PFN(PHYS_OFFSET); pfn <= last; pfn++) {
-		if (pfn_is_map_memory(pfn))
-			sum += count(pfn_to_kaddr(pfn), seed);
-		cond_resched();
+	/* Not from PHYS_OFFSET, which KASLR can make negative. */
+	for_each_online_node(node) {
+		for (unsigned long pfn = node_start_pfn(node); pfn < node_end_pfn(node); pfn++) {
+			if (pfn_is_map_memory(pfn))
+				sum += count(pfn_to_kaddr(pfn), seed);
+			cond_resched();
+		}
 	}
 	return sum;
 }

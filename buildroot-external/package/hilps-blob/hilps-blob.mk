@@ -14,10 +14,10 @@ HILPS_BLOB_INSTALL_IMAGES = YES
 
 # The kernel's options decide which services are in it, so take the kernel's.
 ifeq ($(BR2_LINUX_KERNEL_EXT_HILPS),y)
-HILPS_BLOB_DEPENDENCIES = linux
+HILPS_BLOB_DEPENDENCIES += linux
 HILPS_BLOB_OUT = $(LINUX_DIR)/arch/arm64/hilps/inner-domain.out
 else
-HILPS_BLOB_DEPENDENCIES = host-libsodium
+HILPS_BLOB_DEPENDENCIES += host-libsodium
 HILPS_BLOB_OUT = $(@D)/out
 
 # It has flags of its own, as in the kernel's build.

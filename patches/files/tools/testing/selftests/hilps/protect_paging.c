@@ -9,6 +9,7 @@
 #define PAGES		32
 #define MIGRATIONS	1000
 #define TOP_PRIORITY	(SWAP_FLAG_PREFER | SWAP_FLAG_PRIO_MASK)
+#define ZSWAP		"/sys/module/zswap/parameters/enabled"
 
 static void migrations(void)
 {
@@ -77,7 +78,8 @@ static void swap_to(const char *device)
 
 static void swap(void)
 {
-	char number[16], device[32];
+	char number[16], device[32], zswap[8];
+	bool has_zswap = read_file(ZSWAP, zswap, sizeof(zswap));
 
 	if (!read_file("/sys/class/zram-control/hot_add", number, sizeof(number)))
 		return skip("needs CONFIG_ZRAM");
@@ -85,8 +87,11 @@ static void swap(void)
 	check(!shell("echo 16M >/sys/block/zram%s/disksize", number));
 	check(!shell("mkswap %s >/dev/null", device));
 	check(!swapon(device, TOP_PRIORITY));
+	/* It would keep the pages from the device, where the search looks. */
+	check(!has_zswap || write_file(ZSWAP, "N"));
 	if (!failed)
 		swap_to(device);
+	check(!has_zswap || write_file(ZSWAP, zswap));
 	check(write_file("/sys/class/zram-control/hot_remove", number));
 }
 

@@ -11,6 +11,9 @@ obj-$(CONFIG_HILPS_DMA) += dma/
 obj-$(CONFIG_MODULES) += module.o
 subdir- := scan
 
+# Older kernels are built as C89.
+subdir-ccflags-y := -std=gnu11 -Wno-declaration-after-statement
+
 # These stand in for single instructions, in places that cannot be traced.
 ccflags-remove-y := $(CC_FLAGS_FTRACE)
 

@@ -20,6 +20,18 @@
 static void __iomem *transmit __ro_after_init;
 static u32 io_width __ro_after_init = 1;
 
+static bool have_console_but(const char *name)
+{
+	int cookie = console_srcu_read_lock();
+	struct console *console;
+	bool found = false;
+
+	for_each_console_srcu(console)
+		found |= strcmp(console->name, name) != 0;
+	console_srcu_read_unlock(cookie);
+	return found;
+}
+
 /* The console, if it is a UART whose first register transmits. Or else 0. */
 phys_addr_t __init hilps_probe_console(u64 *width)
 {
@@ -42,7 +54,7 @@ phys_addr_t __init hilps_probe_console(u64 *width)
 	of_property_read_u32(of_stdout, "reg-offset", &offset);
 
 	/* With no console yet, there is no earlycon to need its slot. */
-	if (hlist_empty(&console_list))
+	if (!have_console_but(""))
 		transmit = (void __iomem *)__set_fixmap_offset(FIX_EARLYCON_MEM_BASE,
 							       res.start + offset, FIXMAP_PAGE_IO);
 	*width = io_width;
@@ -58,23 +70,13 @@ static void put_char(char c)
 	udelay(CHARACTER_US);
 }
 
-/* The virtual terminal registers early, but shows nothing until a display is up. */
-static bool have_console(void)
-{
-	int cookie = console_srcu_read_lock();
-	struct console *console;
-	bool found = false;
-
-	for_each_console_srcu(console)
-		found |= strcmp(console->name, "tty") != 0;
-	console_srcu_read_unlock(cookie);
-	return found;
-}
-
-/* After the initcalls, a UART that has not become a console may have lost its clock. */
+/*
+ * After the initcalls, a UART that has not become a console may have lost its clock. The
+ * virtual terminal registers early, but shows nothing until a display is up.
+ */
 void hilps_early_print(const char *text)
 {
-	if (!transmit || system_state >= SYSTEM_FREEING_INITMEM || have_console())
+	if (!transmit || system_state >= SYSTEM_FREEING_INITMEM || have_console_but("tty"))
 		return;
 
 	for (; *text; text++) {

@@ -8,10 +8,14 @@
 #include <linux/linkage.h>
 
 #include <asm/assembler.h>
-#include <asm/el2_setup.h>
+#include <asm/hilps_compat.h>
 #include <asm/kvm_arm.h>
 #include <asm/ptrace.h>
 #include <asm/sysreg.h>
+
+/* These give the profiling and trace buffers to EL1. */
+#define MDCR_E2PB	(3 << 12)
+#define MDCR_E2TB	(3 << 24)
 
 	__INITRODATA
 	.balign	PAGE_SIZE
@@ -60,8 +64,8 @@ SYM_INNER_LABEL(hilps_el2_entry, SYM_L_GLOBAL)
 	msr	hcr_el2, x0
 	isb
 	mrs	x0, mdcr_el2
-	bic	x0, x0, #(MDCR_EL2_E2PB_MASK << MDCR_EL2_E2PB_SHIFT)
-	bic	x0, x0, #(MDCR_EL2_E2TB_MASK << MDCR_EL2_E2TB_SHIFT)
+	bic	x0, x0, #MDCR_E2PB
+	bic	x0, x0, #MDCR_E2TB
 	msr	mdcr_el2, x0
 
 .Lenter:

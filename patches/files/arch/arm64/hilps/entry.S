@@ -4,6 +4,7 @@
 #include <linux/linkage.h>
 
 #include <asm/assembler.h>
+#include <asm/hilps_compat.h>
 
 	.pushsection ".entry.text", "ax"
 /*
@@ -13,7 +14,7 @@
  */
 SYM_CODE_START(hilps_vector_stubs)
 	.irp	slot, 0, 1, 2, 3, 4, 5, 6, 7
-	bti	j
+	hint	#36				// BTI j
 	mrs	x30, tpidrro_el0
 	msr	tpidrro_el0, xzr
 	b	vectors + 128 * \slot
@@ -23,7 +24,7 @@ SYM_CODE_END(hilps_vector_stubs)
 
 	/* What is left of __cpu_setup() has no bearing on the inner domain. */
 	.macro	reset_cpu
-	msr	cpacr_el1, xzr
+	reset_fp_and_tags
 	mov	x1, #1 << 12			// No access to the DCC from EL0
 	msr	mdscr_el1, x1
 	reset_pmuserenr_el0 x1

@@ -24,6 +24,7 @@ void __init hilps_probe_firmware(void)
 		hilps_boot.vendor_calls[i].end = vendor_calls[i][1] + 1ULL;
 	}
 
+	hilps_drop_sve_hint();
 	if (arm_smccc_1_1_get_conduit() == SMCCC_CONDUIT_HVC)
 		hilps_conduit = HILPS_CONDUIT_HVC;
 }

@@ -7,7 +7,9 @@
  */
 #include "internal.h"
 
+#include <linux/libfdt.h>
 #include <linux/memblock.h>
+#include <linux/of_fdt.h>
 
 #include <asm/sections.h>
 
@@ -60,11 +62,32 @@ static void __init populate_vmalloc(u64 *root)
 			root[pgd_index(va)] = __pa(new_table()) | P4D_TYPE_TABLE | P4D_TABLE_UXN;
 }
 
+/* An older kernel maps the device tree with blocks, and so aliases the free frames around it. */
+static void __init trim_device_tree(pgd_t *root)
+{
+	u64 start = PAGE_ALIGN_DOWN((u64)initial_boot_params);
+	u64 end = (u64)initial_boot_params + fdt_totalsize(initial_boot_params);
+
+	for (u64 block = start & PMD_MASK; block < end; block += PMD_SIZE) {
+		p4d_t *p4d = p4d_offset(pgd_offset_pgd(root, block), block);
+		pmd_t *pmd = pmd_offset(pud_offset(p4d, block), block);
+		u64 *table;
+
+		if (!pmd_sect(*pmd))
+			continue;
+		table = new_table();
+		for (u64 va = max(block, start); va < min(block + PMD_SIZE, end); va += PAGE_SIZE)
+			table[pte_index(va)] = (pmd_val(*pmd) + va - block) | PTE_TYPE_PAGE;
+		*pmd = __pmd(__pa(table) | PMD_TYPE_TABLE);
+	}
+}
+
 /* No kernel table may change between this and the switch to the copy. */
 pgd_t *__init hilps_copy_image_tables(void)
 {
 	u64 *root = copy_table(__pa_symbol(swapper_pg_dir), HILPS_ROOT_LEVEL);
 
+	trim_device_tree((pgd_t *)root);
 	if (HILPS_ROOT_LEVEL == 0)
 		populate_vmalloc(root);
 	return (pgd_t *)root;

@@ -13,6 +13,7 @@
 
 #include <asm/hilps.h>
 #include <asm/hilps_call.h>
+#include <asm/hilps_compat.h>
 
 #include "inner-domain/include/hilps/boot.h"
 

@@ -14,6 +14,7 @@
  * core in Linux, so they stay clear until lock-down finds what all can take.
  */
 #define TCR_FEATURES	(TCR_HA | TCR_HD | TCR_E0PD1 | TCR_NFD1)
+#define MMFR1_HAFDBS	GENMASK(3, 0)
 
 static u64 tcr_at_boot __ro_after_init;
 static DEFINE_PER_CPU(u64, tcr_requested);
@@ -34,7 +35,7 @@ u64 hilps_local_tcr_features(void)
 {
 	u64 features = this_cpu_read(tcr_requested);
 
-	if (SYS_FIELD_GET(ID_AA64MMFR1_EL1, HAFDBS, read_cpuid(ID_AA64MMFR1_EL1)))
+	if (read_cpuid(ID_AA64MMFR1_EL1) & MMFR1_HAFDBS)
 		features |= tcr_at_boot & TCR_HA;
 	if (system_supports_sve())
 		features |= tcr_at_boot & TCR_NFD1;
@@ -64,6 +65,8 @@ static void __boot_text write_early(u32 encoding, u64 value)
 {
 	if (encoding == SYS_TTBR0_EL1)
 		asm volatile("msr ttbr0_el1, %0" : : "r" (value));
+	else if (encoding == SYS_TTBR1_EL1)
+		asm volatile("msr ttbr1_el1, %0" : : "r" (value));
 	else if (encoding == SYS_TCR_EL1)
 		asm volatile("msr tcr_el1, %0" : : "r" (value));
 	else

@@ -75,7 +75,7 @@ static bool __init maps_all_buses(struct device_node *np)
 			return false;
 
 	of_property_read_u32_array(np, "bus-range", buses, ARRAY_SIZE(buses));
-	for (u32 end = 2 * buses[0]; end <= 2 * min(buses[1], 0xff) + 1; end++) {
+	for (u32 end = 2 * buses[0]; end <= 2 * min(buses[1], 0xffU) + 1; end++) {
 		struct device_node *iommu = NULL;
 		u32 stream;
 
@@ -151,7 +151,7 @@ void __init hilps_survey_dma(void)
 	struct seq_buf line;
 	bool more = false;
 
-	seq_buf_init(&line, text, sizeof(text));
+	seq_buf_init(&line, text, sizeof(text) - 1);
 	for_each_of_allnodes(np)
 		if (np->parent && is_master(np) && !is_covered(np))
 			more |= !count_in(np);
@@ -166,5 +166,4 @@ void __init hilps_survey_dma(void)
 		seq_buf_puts(&line, "not covered, since there is no SMMU");
 	else
 		seq_buf_puts(&line, "covered for each master that the device tree shows");
-	seq_buf_str(&line);
 }

@@ -27,7 +27,21 @@ struct hilps_smmu {
 	int guard;
 };
 
+struct hilps_smmu *hilps_find_smmu(const struct fwnode_handle *node);
+
 /* iommu.c */
-extern const struct iommu_ops hilps_iommu_ops;
+struct iommu_domain *hilps_iommu_alloc(void);
+void hilps_iommu_free(struct iommu_domain *iommu);
+int hilps_iommu_bind(struct iommu_domain *iommu, struct device *dev);
+int hilps_iommu_attach(struct iommu_domain *iommu, struct device *dev);
+void hilps_iommu_block(struct device *dev);
+int hilps_iommu_map(struct iommu_domain *iommu, unsigned long iova, phys_addr_t pa, size_t size,
+		    size_t count, int prot, gfp_t gfp, size_t *mapped);
+size_t hilps_iommu_unmap(struct iommu_domain *iommu, unsigned long iova, size_t size, size_t count,
+			 struct iommu_iotlb_gather *gather);
+phys_addr_t hilps_iommu_look_up(struct iommu_domain *iommu, dma_addr_t iova);
+
+/* ops.c */
+int hilps_iommu_register(struct iommu_device *iommu, struct device *dev);
 
 #endif /* __HILPS_DMA_H */

@@ -60,7 +60,7 @@ static int smmu_probe(struct platform_device *pdev)
 				       &hilps_guards[guard].range.start);
 	if (error)
 		return error;
-	error = iommu_device_register(&smmu->iommu, &hilps_iommu_ops, dev);
+	error = hilps_iommu_register(&smmu->iommu, dev);
 	if (error)
 		iommu_device_sysfs_remove(&smmu->iommu);
 	return error;
@@ -76,6 +76,17 @@ static struct platform_driver smmu_driver = {
 		.suppress_bind_attrs = true,
 	},
 };
+
+/* NULL unless this driver has it. */
+struct hilps_smmu *hilps_find_smmu(const struct fwnode_handle *node)
+{
+	struct device *dev = bus_find_device_by_fwnode(&platform_bus_type, node);
+	bool ours = dev && dev->driver == &smmu_driver.driver;
+	struct hilps_smmu *smmu = ours ? dev_get_drvdata(dev) : NULL;
+
+	put_device(dev);
+	return smmu;
+}
 
 /* After the IOMMU core, and before Linux's own driver. */
 static int __init smmu_init(void)

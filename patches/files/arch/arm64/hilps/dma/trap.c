@@ -59,7 +59,7 @@ bool __hilps_emulates_store(unsigned long address, unsigned long esr, struct pt_
 	u32 insn;
 
 	if (ESR_ELx_EC(esr) != ESR_ELx_EC_DABT_CUR || !esr_fsc_is_permission_fault(esr) ||
-	    is_ttbr0_addr(address))
+	    address < TASK_SIZE_64)
 		return false;
 	pa = translate(address);
 	guard = hilps_guard_at(pa, 1);

@@ -34,22 +34,23 @@ static int read_at(struct file *file, void *to, size_t size, loff_t position)
 /* The inner domain would only find a changed page once the program came to use it. */
 static int check_sum(struct linux_binprm *bprm, const struct hilps_container *header)
 {
-	void *buffer __free(kfree) = kmalloc(SZ_16K, GFP_KERNEL);
+	void *buffer = kmalloc(SZ_16K, GFP_KERNEL);
 	u64 size = hilps_container_size(header);
+	int error = buffer ? 0 : -ENOMEM;
 	u32 crc = ~0;
 
-	if (!buffer)
-		return -ENOMEM;
-	for (u64 at = sizeof(*header); at < size; at += SZ_16K) {
+	for (u64 at = sizeof(*header); at < size && !error; at += SZ_16K) {
 		size_t part = min_t(u64, SZ_16K, size - at);
-		int error = fatal_signal_pending(current) ? -EINTR :
-			    read_at(bprm->file, buffer, part, at);
 
-		if (error)
-			return error;
-		crc = crc32_le(crc, buffer, part);
+		error = fatal_signal_pending(current) ? -EINTR :
+			read_at(bprm->file, buffer, part, at);
+		if (!error)
+			crc = crc32_le(crc, buffer, part);
 		cond_resched();
 	}
+	kfree(buffer);
+	if (error)
+		return error;
 	return ~crc == header->crc ? 0 : reject(bprm, -EBADMSG, "its contents have been changed");
 }
 

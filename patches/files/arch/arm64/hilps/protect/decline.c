@@ -8,31 +8,40 @@
 #include <linux/file.h>
 #include <linux/fs.h>
 
-static int mmap_error(unsigned long prot, unsigned long flags, int number, unsigned long offset)
+static int file_error(const struct file *file, unsigned long prot, unsigned long flags)
 {
+	if (!(file->f_mode & FMODE_READ))
+		return -EACCES;
+	if ((flags & MAP_SHARED) && (prot & PROT_WRITE) && !(file->f_mode & FMODE_WRITE))
+		return -EACCES;
+	return file->f_op->mmap ? 0 : -ENODEV;
+}
+
+static int mmap_error(unsigned long prot, unsigned long flags, int fd, unsigned long offset)
+{
+	struct file *file;
+	int error;
+
 	if (offset_in_page(offset))
 		return -EINVAL;
 	if (flags & MAP_ANONYMOUS)
 		return 0;
 
-	CLASS(fd, fd)(number);
-	if (fd_empty(fd))
+	file = fget(fd);
+	if (!file)
 		return -EBADF;
-	if (!(fd_file(fd)->f_mode & FMODE_READ))
-		return -EACCES;
-	if ((flags & MAP_SHARED) && (prot & PROT_WRITE) && !(fd_file(fd)->f_mode & FMODE_WRITE))
-		return -EACCES;
-	return fd_file(fd)->f_op->mmap ? 0 : -ENODEV;
+	error = file_error(file, prot, flags);
+	fput(file);
+	return error;
 }
 
 static int discard_error(unsigned long start, unsigned long size)
 {
-	VMA_ITERATOR(vmi, current->mm, start);
 	struct vm_area_struct *vma;
 	int error = 0;
 
 	mmap_read_lock(current->mm);
-	for_each_vma_range(vmi, vma, start + size)
+	hilps_for_each_vma(vma, current->mm, start, start + size)
 		if (vma->vm_flags & VM_LOCKED)
 			error = -EINVAL;
 	mmap_read_unlock(current->mm);

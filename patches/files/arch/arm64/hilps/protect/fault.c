@@ -13,6 +13,9 @@
 /* LDTR and STTR, of any size. */
 #define UNPRIVILEGED_MASK	0x3fa00c00
 #define UNPRIVILEGED		0x38000800
+/* LDR and STR, with no offset. */
+#define PLAIN_MASK		0x3fbffc00
+#define PLAIN			0x39000000
 #define INSN_SIZE		GENMASK(31, 30)
 #define INSN_LOAD		BIT(22)
 #define INSN_OFFSET		GENMASK(20, 12)
@@ -22,12 +25,10 @@
 /* Empty unless the linear map has a page table there. */
 static pte_t linear_pte(unsigned long address)
 {
-	p4d_t *p4d = p4d_offset(pgd_offset_k(address), address);
-	pud_t *pud = p4d_present(p4dp_get(p4d)) ? pud_offset(p4d, address) : NULL;
-	pmd_t *pmd = pud && pud_table(pudp_get(pud)) ? pmd_offset(pud, address) : NULL;
+	pmd_t *pmd = hilps_find_pmd(&init_mm, address);
 
-	return pmd && pmd_table(pmdp_get(pmd)) ? __ptep_get(pte_offset_kernel(pmd, address)) :
-						 __pte(0);
+	return pmd && pmd_table(READ_ONCE(*pmd)) ? __ptep_get(pte_offset_kernel(pmd, address)) :
+						   __pte(0);
 }
 
 static bool is_marked(pte_t pte)
@@ -49,6 +50,13 @@ static bool expose(unsigned long address)
 	       protect_call(HILPS_EXPOSE, __lm_to_phys(address) & PAGE_MASK, 0, 0) == HILPS_DONE);
 }
 
+/* An older kernel has plain ones on a core without UAO. */
+static bool is_uaccess(u32 insn, unsigned long pc)
+{
+	return (insn & UNPRIVILEGED_MASK) == UNPRIVILEGED ||
+	       (HILPS_BEFORE_6_1 && (insn & PLAIN_MASK) == PLAIN && search_exception_tables(pc));
+}
+
 /*
  * get_user() and put_user() are single instructions all over the kernel. They always fault
  * for a protected process, whose tables are never loaded, and so need no hook.
@@ -62,7 +70,7 @@ static bool emulate(struct pt_regs *regs)
 	void __user *address = (void __user *)pt_regs_read_reg(regs, FIELD_GET(INSN_BASE, insn)) +
 			       sign_extend64(FIELD_GET(INSN_OFFSET, insn), 8);
 
-	if ((insn & UNPRIVILEGED_MASK) != UNPRIVILEGED ||
+	if (!is_uaccess(insn, regs->pc) ||
 	    (insn & INSN_LOAD ? hilps_copy_from_user(&value, address, size) :
 				hilps_copy_to_user(address, &value, size)))
 		return false;
@@ -77,7 +85,7 @@ bool __hilps_fixes_fault(unsigned long address, struct pt_regs *regs)
 {
 	if (__is_lm_address(address))
 		return expose(address);
-	if (address >= TASK_SIZE_MAX || !__hilps_protects(current->mm))
+	if (address >= TASK_SIZE_64 || !__hilps_protects(current->mm))
 		return false;
 	if (!emulate(regs) && !fixup_exception(regs))
 		die("access to a protected process outside uaccess routines", regs, 0);

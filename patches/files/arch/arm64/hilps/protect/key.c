@@ -25,7 +25,7 @@ static ssize_t public_key_read(struct file *file, struct kobject *kobj, struct b
 }
 
 /* It is no secret, but each read keeps interrupts off for long. */
-static BIN_ATTR_ADMIN_RO(public_key, sizeof(struct hilps_key_file));
+static BIN_ATTR(public_key, 0400, public_key_read, NULL, sizeof(struct hilps_key_file));
 
 static int __init add_public_key(void)
 {

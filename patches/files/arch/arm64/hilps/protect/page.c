@@ -8,7 +8,6 @@
 #include <linux/memcontrol.h>
 #include <linux/mm.h>
 #include <linux/pagemap.h>
-#include <linux/pagewalk.h>
 #include <linux/rmap.h>
 #include <linux/swap.h>
 #include <linux/uaccess.h>
@@ -21,28 +20,28 @@ enum progress {
 	MAPPED, RETRY, NEEDS_FRAMES, NEEDS_FAULT, NEEDS_COPY, NEEDS_QUIET, NEEDS_WRITEBACK
 };
 
-struct request {
+struct wish {
 	struct hilps_space *space;
 	struct vm_area_struct *vma;
 	unsigned long address;
 	u64 need;
-	struct folio *copy;		/* to use in place of a page that a fork shares */
-	struct folio *under_writeback;
+	struct page *copy;		/* to use in place of a page that a fork shares */
+	struct page *under_writeback;
 };
 
 /* The inner domain ignores it for a page that is not the image's. */
-static void put_tag(const struct request *request)
+static void put_tag(const struct wish *wish)
 {
-	const struct hilps_image *image = request->space->image;
-	pgoff_t index = linear_page_index(request->vma, request->address) - 1;
+	const struct hilps_image *image = wish->space->image;
+	pgoff_t index = linear_page_index(wish->vma, wish->address) - 1;
 
 	if (index < image->pages)
 		memcpy(hilps_args(), image->tags[index], HILPS_PAGE_TAG_SIZE);
 }
 
-static int map(const struct request *request, struct page *page, u64 flags)
+static int map(const struct wish *wish, struct page *page, u64 flags)
 {
-	struct hilps_space *space = request->space;
+	struct hilps_space *space = wish->space;
 	unsigned long irqs;
 	u64 outcome = 0;
 	bool quiet;
@@ -50,8 +49,8 @@ static int map(const struct request *request, struct page *page, u64 flags)
 	raw_spin_lock_irqsave(&space->lock, irqs);
 	quiet = !space->invalidations;
 	if (quiet) {
-		put_tag(request);
-		outcome = protect_call(HILPS_MAP_PAGE, space->handle, request->need | flags,
+		put_tag(wish);
+		outcome = protect_call(HILPS_MAP_PAGE, space->handle, wish->need | flags,
 				       page_to_phys(page));
 	}
 	raw_spin_unlock_irqrestore(&space->lock, irqs);
@@ -79,84 +78,86 @@ static void set_hidden_pte(pte_t *ptep, pte_t pte)
 }
 
 /* Linux's own copy on write would need the page encrypted, and both copies decrypted. */
-static int map_copy(struct request *request, struct folio_walk *walk, struct folio *old)
+static int map_copy(struct wish *wish, pte_t *ptep, struct page *old)
 {
-	struct vm_area_struct *vma = request->vma;
-	struct folio *new = request->copy;
+	struct vm_area_struct *vma = wish->vma;
+	struct page *new = wish->copy;
 	int progress;
 
 	if (!new)
 		return NEEDS_COPY;
-	progress = map(request, &new->page, HILPS_COPY_PAGE);
+	progress = map(wish, new, HILPS_COPY_PAGE);
 	if (progress != MAPPED)
 		return progress;
 
-	request->copy = NULL;
-	__folio_mark_uptodate(new);
-	folio_add_new_anon_rmap(new, vma, request->address, RMAP_EXCLUSIVE);
-	folio_add_lru_vma(new, vma);
-	ptep_clear_flush(vma, request->address, walk->ptep);
-	set_hidden_pte(walk->ptep, maybe_mkwrite(mk_pte(&new->page, vma->vm_page_prot), vma));
-	folio_remove_rmap_pte(old, walk->page, vma);
-	folio_put(old);
+	wish->copy = NULL;
+	__SetPageUptodate(new);
+	folio_add_new_anon_rmap(page_folio(new), vma, wish->address, RMAP_EXCLUSIVE);
+	folio_add_lru_vma(page_folio(new), vma);
+	ptep_clear_flush(vma, wish->address, ptep);
+	set_hidden_pte(ptep, maybe_mkwrite(mk_pte(new, vma->vm_page_prot), vma));
+	folio_remove_rmap_pte(page_folio(old), old, vma);
+	put_page(old);
 	return MAPPED;
 }
 
-static int map_private(struct request *request, struct folio_walk *walk, struct folio *folio)
+static int map_private(struct wish *wish, pte_t *ptep, pte_t pte)
 {
-	if (!folio_test_anon(folio) || folio_test_ksm(folio))
+	struct page *page = pte_page(pte);
+
+	if (!PageAnon(page) || PageKsm(page))
 		return NEEDS_FAULT;
-	if (!PageAnonExclusive(walk->page))
-		return hilps_is_hidden(walk->page) && folio_mapcount(folio) > 1 ?
-		       map_copy(request, walk, folio) : NEEDS_FAULT;
-	if ((request->vma->vm_flags & VM_WRITE) && !pte_write(walk->pte))
+	if (!pte_write(pte) && !PageAnonExclusive(page))
+		return hilps_is_hidden(page) && folio_mapcount(page_folio(page)) > 1 ?
+		       map_copy(wish, ptep, page) : NEEDS_FAULT;
+	if ((wish->vma->vm_flags & VM_WRITE) && !pte_write(pte))
 		return NEEDS_FAULT;
 
 	/* A disk is still reading it, and must not get the plain text. */
-	if (folio_test_writeback(folio)) {
-		folio_get(folio);
-		request->under_writeback = folio;
+	if (PageWriteback(page)) {
+		get_page(page);
+		wish->under_writeback = page;
 		return NEEDS_WRITEBACK;
 	}
-	set_hidden_pte(walk->ptep, walk->pte);
-	return map(request, walk->page, 0);
+	set_hidden_pte(ptep, pte);
+	return map(wish, page, 0);
 }
 
-static int map_shared(struct request *request, struct folio_walk *walk)
+static int map_shared(struct wish *wish, pte_t pte)
 {
-	if ((request->need & HILPS_FOR_WRITE) && !(pte_write(walk->pte) && pte_dirty(walk->pte)))
+	if ((wish->need & HILPS_FOR_WRITE) && !(pte_write(pte) && pte_dirty(pte)))
 		return NEEDS_FAULT;
-	return map(request, pte_page(walk->pte), 0);
+	return map(wish, pte_page(pte), 0);
 }
 
-/* This does not sleep. The mapping is not of hugetlbfs, so the walk takes no lock for that. */
-static int attempt(struct request *request)
+/* This does not sleep. In this kind of mapping, each present PTE has a page. */
+static int attempt(struct wish *wish)
 {
-	struct folio_walk walk;
-	struct folio *folio = folio_walk_start(&walk, request->vma, request->address, FW_ZEROPAGE);
-	int progress;
+	pmd_t *pmdp = hilps_find_pmd(current->mm, wish->address);
+	pmd_t pmd = pmdp ? READ_ONCE(*pmdp) : __pmd(0);
+	int progress = NEEDS_FAULT;
+	spinlock_t *lock; /* the table's */
+	pte_t *ptep, pte;
 
-	if (!folio)
+	if (!pmd_table(pmd))
+		return pmd_sect(pmd) ? -EIO : NEEDS_FAULT;
+	ptep = pte_offset_map_lock(current->mm, pmdp, wish->address, &lock);
+	if (!ptep)
 		return NEEDS_FAULT;
+	__acquire(RCU);	/* as that did, unknown to sparse */
 
-	/* sparse cannot see what the walk holds. */
-	__acquire(walk.ptl);
-	if (walk.level != FW_LEVEL_PTE) {
-		spin_unlock(walk.ptl);
-		return -EIO;
-	}
-	__acquire(RCU);
-
-	progress = request->need & HILPS_SHARED_PAGE ? map_shared(request, &walk) :
-						       map_private(request, &walk, folio);
-	pte_unmap_unlock(walk.ptep, walk.ptl);
+	pte = ptep_get(ptep);
+	if (pte_present(pte))
+		progress = wish->need & HILPS_SHARED_PAGE ? map_shared(wish, pte) :
+							       map_private(wish, ptep, pte);
+	pte_unmap_unlock(ptep, lock);
 	return progress;
 }
 
-static int fault(const struct request *request)
+static int fault(const struct wish *wish)
 {
-	bool write = (request->need & (HILPS_SHARED_PAGE | HILPS_FOR_WRITE)) != HILPS_SHARED_PAGE;
-	vm_fault_t result = handle_mm_fault(request->vma, request->address,
+	bool write = (wish->need & (HILPS_SHARED_PAGE | HILPS_FOR_WRITE)) != HILPS_SHARED_PAGE;
+	vm_fault_t result = handle_mm_fault(wish->vma, wish->address,
 					    write ? FAULT_FLAG_WRITE : 0, current_pt_regs());
 
 	if (result & VM_FAULT_OOM)
@@ -164,18 +165,17 @@ static int fault(const struct request *request)
 	return result & VM_FAULT_ERROR ? -EIO : 0;
 }
 
-static int allocate_copy(struct request *request)
+static int allocate_copy(struct wish *wish)
 {
-	request->copy = vma_alloc_folio(GFP_HIGHUSER_MOVABLE, 0, request->vma, request->address,
-					false);
-	if (!request->copy || mem_cgroup_charge(request->copy, current->mm, GFP_KERNEL))
+	wish->copy = alloc_page_vma(GFP_HIGHUSER_MOVABLE, wish->vma, wish->address);
+	if (!wish->copy || mem_cgroup_charge(page_folio(wish->copy), current->mm, GFP_KERNEL))
 		return -ENOMEM;
 	return 0;
 }
 
-static int meet_need(struct request *request, enum progress progress)
+static int meet_need(struct wish *wish, enum progress progress)
 {
-	unsigned int *invalidations = &request->space->invalidations;
+	unsigned int *invalidations = &wish->space->invalidations;
 
 	switch (progress) {
 	case NEEDS_QUIET:
@@ -183,59 +183,59 @@ static int meet_need(struct request *request, enum progress progress)
 	case NEEDS_FRAMES:
 		return hilps_give_frames(GFP_KERNEL) ? 0 : -ENOMEM;
 	case NEEDS_FAULT:
-		return fault(request);
+		return fault(wish);
 	case NEEDS_COPY:
-		return allocate_copy(request);
+		return allocate_copy(wish);
 	default:
-		folio_wait_writeback(request->under_writeback);
-		folio_put(request->under_writeback);
+		wait_on_page_writeback(wish->under_writeback);
+		put_page(wish->under_writeback);
 		return 0;
 	}
 }
 
-static int supply(struct request *request)
+static int supply(struct wish *wish)
 {
 	int progress;
 
-	while ((progress = attempt(request)) > RETRY) {
-		progress = meet_need(request, progress);
+	while ((progress = attempt(wish)) > RETRY) {
+		progress = meet_need(wish, progress);
 		if (progress || fatal_signal_pending(current))
 			break;
 		cond_resched();
 	}
-	if (request->copy)
-		folio_put(request->copy);
+	if (wish->copy)
+		put_page(wish->copy);
 	return min(progress, 0);
 }
 
 /* The futex code has Linux take a fault, and then tries again with faults off. */
-static int supply_at_once(struct request *request)
+static int supply_at_once(struct wish *wish)
 {
-	int progress = attempt(request);
+	int progress = attempt(wish);
 
 	while (progress == NEEDS_FRAMES && hilps_give_frames(GFP_NOWAIT))
-		progress = attempt(request);
+		progress = attempt(wish);
 	if (progress == NEEDS_WRITEBACK)
-		folio_put(request->under_writeback);
+		put_page(wish->under_writeback);
 	return progress == MAPPED ? 0 : -EAGAIN;
 }
 
-static int supply_locked(struct hilps_space *space, u64 need, int (*how)(struct request *request))
+static int supply_locked(struct hilps_space *space, u64 need, int (*how)(struct wish *wish))
 {
-	struct request request = { .space = space, .address = HILPS_VALUE(need), .need = need };
+	struct wish wish = { .space = space, .address = HILPS_VALUE(need), .need = need };
 	unsigned long flags;
 
-	request.vma = vma_lookup(current->mm, request.address);
-	if (!request.vma)
+	wish.vma = vma_lookup(current->mm, wish.address);
+	if (!wish.vma)
 		return -EFAULT;
 
-	flags = request.vma->vm_flags;
+	flags = wish.vma->vm_flags;
 	if (flags & (VM_IO | VM_PFNMAP | VM_MIXEDMAP | VM_HUGETLB))
 		return -EIO;
 	if (need & HILPS_SHARED_PAGE ? (need & HILPS_FOR_WRITE) && !(flags & VM_WRITE) :
 				       !is_cow_mapping(flags))
 		return -EFAULT;
-	return how(&request);
+	return how(&wish);
 }
 
 /*

@@ -13,6 +13,7 @@
 
 #include <linux/hilps_protect.h>
 #include <linux/kref.h>
+#include <linux/mm.h>
 #include <linux/mman.h>
 #include <linux/mmu_notifier.h>
 
@@ -63,6 +64,19 @@ static inline bool hilps_replaces_mapping(const struct pt_regs *regs, unsigned i
 {
 	return (number == __NR_mmap && (regs->regs[3] & MAP_FIXED)) ||
 	       (number == __NR_mremap && (regs->regs[3] & MREMAP_FIXED));
+}
+
+#define hilps_for_each_vma(vma, mm, start, end)				\
+	for (vma = find_vma(mm, start); vma && vma->vm_start < (end);	\
+	     vma = find_vma(mm, vma->vm_end))
+
+/* NULL if there is no table at that level. */
+static inline pmd_t *hilps_find_pmd(struct mm_struct *mm, unsigned long address)
+{
+	p4d_t *p4d = p4d_offset(pgd_offset(mm, address), address);
+	pud_t *pud = p4d_present(READ_ONCE(*p4d)) ? pud_offset(p4d, address) : NULL;
+
+	return pud && pud_table(READ_ONCE(*pud)) ? pmd_offset(pud, address) : NULL;
 }
 
 /* decline.c */

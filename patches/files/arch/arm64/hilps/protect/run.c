@@ -5,7 +5,6 @@
  */
 #include "enter.h"
 
-#include <linux/resume_user_mode.h>
 #include <linux/sched/signal.h>
 
 #include <asm/exception.h>
@@ -14,7 +13,7 @@
 #include <asm/unistd.h>
 
 #define WORK_FLAGS	(_TIF_NEED_RESCHED | _TIF_SIGPENDING | _TIF_NOTIFY_SIGNAL | \
-			 _TIF_NOTIFY_RESUME | _TIF_FOREIGN_FPSTATE)
+			 _TIF_NOTIFY_RESUME | _TIF_FOREIGN_FPSTATE | _TIF_FSCHECK)
 
 void hilps_syscall(struct pt_regs *regs, unsigned int number)
 {
@@ -117,6 +116,7 @@ static void run_and_serve(struct hilps_thread *thread, struct pt_regs *regs)
 /* As do_notify_resume(). The run overwrites the FP registers, so they must be this task's. */
 static void do_work(struct hilps_thread *thread, struct pt_regs *regs, unsigned long flags)
 {
+	hilps_check_address_limit();
 	if (flags & _TIF_NEED_RESCHED)
 		schedule();
 	if (flags & (_TIF_SIGPENDING | _TIF_NOTIFY_SIGNAL))

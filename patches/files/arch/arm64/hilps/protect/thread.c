@@ -34,12 +34,11 @@ void hilps_thread_end(struct hilps_thread **holder)
 /* The inner domain has shared every private page, so Linux must have too. */
 static bool has_copied_all(struct mm_struct *mm)
 {
-	VMA_ITERATOR(vmi, mm, 0);
 	struct vm_area_struct *vma;
 	bool all = true;
 
 	mmap_read_lock(mm);
-	for_each_vma(vmi, vma)
+	hilps_for_each_vma(vma, mm, 0, TASK_SIZE_64)
 		all &= !is_cow_mapping(vma->vm_flags) ||
 		       !(vma->vm_flags & (VM_DONTCOPY | VM_WIPEONFORK));
 	mmap_read_unlock(mm);

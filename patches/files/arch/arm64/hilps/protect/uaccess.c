@@ -12,7 +12,7 @@ static struct hilps_thread *current_thread(void)
 {
 	struct hilps_thread *thread = current->thread.hilps;
 
-	if (!in_task() || !thread || current->signal->core_state)
+	if (!in_task() || !thread || hilps_is_dumping(current))
 		return NULL;
 	return thread->space == current->mm->context.hilps ? thread : NULL;
 }
@@ -23,6 +23,9 @@ static size_t access(enum hilps_copy_way way, const void __user *address, size_t
 {
 	struct hilps_thread *thread = current_thread();
 	u64 outcome;
+
+	/* An older kernel's caller may have cleared PAN, which the next task would inherit. */
+	uaccess_disable_not_uao();
 
 	size = min3(size, HILPS_MAX_COPY, PAGE_SIZE - offset_in_page(address));
 	while (thread) {
@@ -48,11 +51,17 @@ static size_t access(enum hilps_copy_way way, const void __user *address, size_t
 	return 0;
 }
 
+/* An older kernel copies its own memory with these too. */
+static __always_inline bool is_plain(void)
+{
+	return likely(!__hilps_protects(current->mm)) || uaccess_kernel();
+}
+
 unsigned long hilps_copy_from_user(void *to, const void __user *from, unsigned long size)
 {
 	size_t done;
 
-	if (likely(!__hilps_protects(current->mm)))
+	if (is_plain())
 		return hilps_plain_copy_from_user(to, from, size);
 	for (; size && (done = access(HILPS_COPY_FROM, from, size, NULL, to)); size -= done) {
 		from += done;
@@ -65,7 +74,7 @@ unsigned long hilps_copy_to_user(void __user *to, const void *from, unsigned lon
 {
 	size_t done;
 
-	if (likely(!__hilps_protects(current->mm)))
+	if (is_plain())
 		return hilps_plain_copy_to_user(to, from, size);
 	for (; size && (done = access(HILPS_COPY_TO, to, size, from, NULL)); size -= done) {
 		from += done;
@@ -78,7 +87,7 @@ unsigned long hilps_clear_user(void __user *to, unsigned long size)
 {
 	size_t done;
 
-	if (likely(!__hilps_protects(current->mm)))
+	if (is_plain())
 		return hilps_plain_clear_user(to, size);
 	while (size && (done = access(HILPS_COPY_TO, to, size, empty_zero_page, NULL))) {
 		size -= done;

@@ -24,7 +24,7 @@ static int read_header(struct hilps_scc_header *header, const void __user *file,
 	int padded;
 
 	memset(header, 0, sizeof(*header));
-	if (copy_from_user(header, file, min(size, sizeof(*header))))
+	if (copy_from_user(header, file, min_t(u64, size, sizeof(*header))))
 		return -EFAULT;
 	if (memcmp(container->magic, HILPS_CONTAINER_MAGIC, sizeof(container->magic)))
 		return -ENOEXEC;

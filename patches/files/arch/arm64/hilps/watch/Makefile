@@ -9,8 +9,11 @@ ccflags-remove-y := $(CC_FLAGS_FTRACE)
 quiet_cmd_compat_calls = GEN     $@
       cmd_compat_calls = $(CONFIG_SHELL) $(real-prereqs) >$@
 
-$(obj)/compat_calls.h: $(srctree)/arch/arm64/hilps/watch/compat_calls.sh \
-		       arch/arm64/include/generated/asm/unistd_32.h FORCE
+# An older kernel does not generate it.
+unistd := $(or $(wildcard arch/arm64/include/generated/asm/unistd_32.h), \
+	       $(srctree)/arch/arm64/include/asm/unistd32.h)
+
+$(obj)/compat_calls.h: $(srctree)/arch/arm64/hilps/watch/compat_calls.sh $(unistd) FORCE
 	$(call if_changed,compat_calls)
 
 $(obj)/syscall.o: $(obj)/compat_calls.h

@@ -18,7 +18,8 @@ readlink:readlinkat recv:recvfrom rename:renameat rmdir:unlinkat send:sendto
 sendfile64:sendfile sigaction:rt_sigaction signalfd:signalfd4
 sigpending:rt_sigpending sigprocmask:rt_sigprocmask sigreturn:rt_sigreturn
 sigsuspend:rt_sigsuspend stat:newfstatat stat64:newfstatat statfs64:statfs
-symlink:symlinkat timer_gettime64:timer_gettime timer_settime64:timer_settime
+symlink:symlinkat sync_file_range2:sync_file_range
+timer_gettime64:timer_gettime timer_settime64:timer_settime
 timerfd_gettime64:timerfd_gettime timerfd_settime64:timerfd_settime
 truncate64:truncate ugetrlimit:getrlimit unlink:unlinkat uselib:mmap
 ustat:statfs utimes:utimensat vfork:clone'

@@ -5,6 +5,7 @@
  */
 #include "watch.h"
 
+#include <linux/mm.h>
 #include <linux/mutex.h>
 #include <linux/slab.h>
 

@@ -7,7 +7,6 @@
 
 #include <asm/syscall.h>
 #include <asm/unistd.h>
-#include <asm/unistd_compat_32.h>
 
 static_assert(__NR_syscalls <= HILPS_SYSCALL_OTHER && __NR_ioctl == HILPS_SYSCALL_IOCTL);
 

@@ -59,7 +59,7 @@ static const u16 twins[][MAX_TWINS] = {
 	[IORING_OP_LISTEN]		= { __NR_listen },
 };
 
-static_assert(ARRAY_SIZE(twins) == IORING_OP_LAST, "list the system calls of each new opcode");
+static_assert(ARRAY_SIZE(twins) >= IORING_OP_LAST, "list the system calls of each new opcode");
 
 static bool denies_twin(unsigned int number, u8 opcode, int fd)
 {

@@ -8,7 +8,6 @@
 #ifndef __ASSEMBLY__
 
 #include <linux/compiler.h>
-#include <linux/instruction_pointer.h>
 
 /* Where Linux's own tables start, and so the role of a process's root. */
 #define HILPS_ROOT_LEVEL	(4 - CONFIG_PGTABLE_LEVELS)

@@ -5,6 +5,7 @@
 #include <linux/timekeeping.h>
 
 #include <asm/hilps_call.h>
+#include <asm/hilps_compat.h>
 #include <asm/tlbflush.h>
 
 #include <asm/../../hilps/inner-domain/include/hilps/watch.h>

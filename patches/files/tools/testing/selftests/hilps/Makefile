@@ -1,12 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-only
 
 CFLAGS += -O2 -Wall -D_GNU_SOURCE= $(KHDR_INCLUDES) -I$(INNER)/include
-INNER = $(top_srcdir)/arch/arm64/hilps/inner-domain
+INNER := ../../../../arch/arm64/hilps/inner-domain
 
 TEST_GEN_PROGS := isolation churn watch protect scc
 # It needs devices of QEMU's, so it is installed but not run.
 TEST_GEN_PROGS_EXTENDED := dma
 TEST_GEN_FILES := subject scc_subject
+TEST_FILES := settings
 LOCAL_HDRS += churn.h common.h dma.h dma_probe.h isolation.h protect.h pry.h scc.h \
 	      scc_subject.h spy.h subject.h watch.h
 

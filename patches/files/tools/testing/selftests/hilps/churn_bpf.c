@@ -2,6 +2,7 @@
 /* Have the JIT compile a program, and a second one that a trampoline runs before it. */
 #include <linux/bpf.h>
 #include <linux/btf.h>
+#include <linux/version.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -10,6 +11,7 @@
 
 #define STRINGS		"\0int\0answer"
 #define FUNCTION_TYPE	3
+#define HAS_TRAMPOLINES	(LINUX_VERSION_CODE >= KERNEL_VERSION(6, 0, 0))
 
 /* The kernel wants all that a command does not use to be zero, so each one clears this. */
 static union bpf_attr attr;
@@ -153,10 +155,13 @@ void bpf_round(int round)
 
 	/* The statistics are behind a static key in the kernel's own text. */
 	stats = bpf(BPF_ENABLE_STATS, NULL);
-	attr.raw_tracepoint.prog_fd = fentry;
-	link = bpf(BPF_RAW_TRACEPOINT_OPEN, NULL);
-	check(run(program) == answer && read_cell(cell) == round + 1);
-	close(link);
+	if (HAS_TRAMPOLINES) {
+		attr.raw_tracepoint.prog_fd = fentry;
+		link = bpf(BPF_RAW_TRACEPOINT_OPEN, NULL);
+	}
+	check(run(program) == answer && read_cell(cell) == (HAS_TRAMPOLINES ? round + 1 : 0));
+	if (HAS_TRAMPOLINES)
+		close(link);
 	close(stats);
 
 	check(run(program) == answer && describe(program).run_cnt == 1);

@@ -28,9 +28,9 @@ void begin_tests(void)
 	if (geteuid())
 		ksft_exit_skip("needs root\n");
 	if (!evidence_init())
-		ksft_exit_fail_perror("cannot open /dev/kmsg");
+		ksft_exit_fail_msg("cannot open /dev/kmsg: %m\n");
 	if (readlink("/proc/self/exe", program, sizeof(program) - 1) < 0 || chdir(dirname(program)))
-		ksft_exit_fail_perror("cannot go to this program's folder");
+		ksft_exit_fail_msg("cannot go to this program's folder: %m\n");
 }
 
 void fail(const char *format, ...)

@@ -7,6 +7,17 @@
 
 #include "../kselftest.h"
 
+/* An older kernel's lacks these. */
+#ifndef __printf
+#define __printf(text, first)	__attribute__((format(printf, text, first)))
+#endif
+#ifndef ARRAY_SIZE
+#define ARRAY_SIZE(array)	(sizeof(array) / sizeof(*(array)))
+#endif
+#ifndef ksft_finished
+#define ksft_finished()	ksft_exit(ksft_plan == ksft_get_pass_cnt() + ksft_get_xskip_cnt())
+#endif
+
 #define SYSFS	"/sys/kernel/hilps/"
 #define DEBUGFS	"/sys/kernel/debug"
 
@@ -44,10 +55,12 @@ bool mount_debugfs(void);
 /* Print how the case went, and start afresh. The totals are static to each file. */
 static inline void report(const char *name)
 {
-	if (failed || !*skipped)
+	if (failed || !*skipped) {
 		ksft_test_result(!failed, "%s\n", name);
-	else
-		ksft_test_result_code(KSFT_SKIP, name, "%s", skipped);
+	} else {
+		ksft_inc_xskip_cnt();
+		printf("ok %d %s # SKIP %s\n", ksft_test_num(), name, skipped);
+	}
 	failed = false;
 	skip("");
 }

@@ -177,8 +177,9 @@ static void named_in_part(void)
 	int error = try_probe(READ_REGISTER, &(struct probe_request){ FW_CFG_ADDRESS, 0, 0x2000 });
 
 	check(error == (guarded ? ENOMEM : 0));
+	/* Older kernels have rounded the range to pages. */
 	if (guarded)
-		expect_line("hilps: cannot map 0x2000@0x9020010: only part of it is guarded");
+		expect_line("hilps: cannot map 0x?000@0x90200?0: only part of it is guarded");
 }
 
 static void named_other_ways(void)

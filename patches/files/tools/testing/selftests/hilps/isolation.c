@@ -76,7 +76,7 @@ static void add_cases(const char *prefix)
 	int count = module_load(&files);
 
 	if (count < 0)
-		ksft_exit_fail_perror("cannot load hilps_test.ko and list its cases");
+		ksft_exit_fail_msg("cannot load hilps_test.ko and list its cases: %m\n");
 	atexit(module_unload);
 
 	for (int i = 0; i < count; i++)
@@ -123,7 +123,7 @@ int main(int argc, char **argv)
 
 	begin_tests();
 	if (sched_getaffinity(0, sizeof(cpus), &cpus))
-		ksft_exit_fail_perror("cannot list the CPUs");
+		ksft_exit_fail_msg("cannot list the CPUs: %m\n");
 
 	add_cases(argc > 1 ? argv[1] : "");
 	ksft_set_plan(nr_cases + CPU_COUNT(&cpus));

@@ -6,6 +6,12 @@
 
 #include "isolation.h"
 
+#ifndef PR_PAC_SET_ENABLED_KEYS
+static void toggle(long key)
+{
+	skip("needs PR_PAC_SET_ENABLED_KEYS");
+}
+#else
 /* Not through libc, which may sign its return address with the key that changes. */
 static __always_inline long enable_key(long key, bool enable)
 {
@@ -50,6 +56,7 @@ static void toggle(long key)
 	check(!enable_key(key, true));
 	check(key_signs(key));
 }
+#endif
 
 /* The kernel uses this key too, so it changes SCTLR on each entry and exit. */
 static void toggle_ia(void)

@@ -34,8 +34,8 @@ static void page_out(const struct puppet *puppet)
 	int pidfd = syscall(SYS_pidfd_open, puppet->pid, 0);
 	unsigned long start, end;
 
-	/* Pages that wait in another CPU's batch cannot be reclaimed. */
-	write_file("/proc/sys/vm/drop_caches", "1");
+	/* Pages that wait in another CPU's batch cannot be reclaimed. This drains them. */
+	write_file("/proc/sys/vm/compact_memory", "1");
 	while (maps && fscanf(maps, "%lx-%lx%*[^\n]", &start, &end) == 2)
 		syscall(SYS_process_madvise, pidfd, &(struct iovec){ (void *)start, end - start },
 			1, MADV_PAGEOUT, 0);

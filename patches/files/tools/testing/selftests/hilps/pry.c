@@ -20,7 +20,7 @@ void begin_prying(char *folder, const char *subject, const char *link)
 	if (!insert_module("hilps_spy", "") && errno != EEXIST)
 		ksft_print_msg("cannot load hilps_spy.ko: %s\n", strerror(errno));
 	if (!realpath(subject, path) || !mkdtemp(folder) || chdir(folder) || symlink(path, link))
-		ksft_exit_fail_perror("cannot make a folder");
+		ksft_exit_fail_msg("cannot make a folder: %m\n");
 	if (shell("hilps-protect signer-key signer"))
 		ksft_exit_fail_msg("cannot make a key\n");
 }

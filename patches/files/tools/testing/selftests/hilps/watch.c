@@ -62,7 +62,7 @@ int main(int argc, char **argv)
 	if (!visit_cases(prefix, NULL))
 		ksft_exit_fail_msg("no case starts with '%s'\n", prefix);
 	if (!mkdtemp(folder) || chdir(folder) || shell("hilpsctl policy show >saved"))
-		ksft_exit_fail_perror("cannot save the policy");
+		ksft_exit_fail_msg("cannot save the policy: %m\n");
 
 	ksft_set_plan(visit_cases(prefix, NULL));
 	ksft_print_msg("mode %s\n", mode);

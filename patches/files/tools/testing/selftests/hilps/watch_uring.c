@@ -3,11 +3,14 @@
 #include <fcntl.h>
 #include <linux/io_uring.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 
 #include "watch.h"
 
 #define MAP_SIZE	4096
+/* By number, for older headers */
+#define URING_CMD	46
 
 static void *map_ring(int ring, off_t offset)
 {
@@ -26,7 +29,7 @@ static int request_error(struct io_uring_sqe sqe, unsigned int flags)
 	queues = map_ring(ring, IORING_OFF_SQ_RING);
 	sqes = map_ring(ring, IORING_OFF_SQES);
 	if (queues == MAP_FAILED || sqes == MAP_FAILED)
-		ksft_exit_fail_perror("cannot map a ring");
+		ksft_exit_fail_msg("cannot map a ring: %m\n");
 
 	*(struct io_uring_sqe *)sqes = sqe;
 	__atomic_store_n((__u32 *)(queues + params.sq_off.tail), 1, __ATOMIC_RELEASE);
@@ -50,17 +53,22 @@ static bool has_uring(void)
 
 static void uring_syscall(void)
 {
-	struct io_uring_sqe make = { IORING_OP_MKDIRAT, .fd = AT_FDCWD, .addr = (__u64)"made" };
+	struct io_uring_sqe move = {
+		IORING_OP_RENAMEAT, .fd = AT_FDCWD, .addr = (__u64)"old",
+		.len = AT_FDCWD, .addr2 = (__u64)"new",
+	};
 
 	if (!has_uring())
 		return;
-	policy("deny syscall mkdirat");
-	check_denied(request_error(make, 0));
-	check_denied(request_error(make, IORING_SETUP_SQPOLL));
-	check(!rmdir("made") == !enforcing());
+	policy("deny syscall renameat");
+	for (int polled = 0; polled < 2; polled++) {
+		check(!mkdir("old", 0700));
+		check_denied(request_error(move, polled ? IORING_SETUP_SQPOLL : 0));
+		check(!rmdir(enforcing() ? "old" : "new"));
+	}
 	check(!request_error((struct io_uring_sqe){ IORING_OP_NOP }, 0));
-	expect_record(new_records(), true, "syscall call=mkdirat * opcode=%d *way=io_uring",
-		      IORING_OP_MKDIRAT);
+	expect_record(new_records(), true, "syscall call=renameat * opcode=%d *way=io_uring",
+		      IORING_OP_RENAMEAT);
 }
 
 static int address_error(__u8 opcode, __u8 flags, int port)
@@ -96,15 +104,21 @@ static void uring_connect(void)
 /* This command is the ioctl SIOCINQ, which is FIONREAD, under the number 0. */
 static void uring_ioctl(void)
 {
-	struct io_uring_sqe sqe = { IORING_OP_URING_CMD, .cmd_op = SOCKET_URING_OP_SIOCINQ };
+	struct io_uring_sqe sqe = { URING_CMD };
+	int error;
 
 	if (!has_uring())
 		return;
 	sqe.fd = socket(AF_INET, SOCK_DGRAM, 0);
 	policy("log ioctl all");
-	check(!request_error(sqe, 0));
-	policy("deny ioctl FIONREAD");
-	check_denied(request_error(sqe, 0));
+	error = request_error(sqe, 0);
+	if (error == EINVAL || error == EOPNOTSUPP) {
+		skip("needs io_uring commands on sockets");
+	} else {
+		check(!error);
+		policy("deny ioctl FIONREAD");
+		check_denied(request_error(sqe, 0));
+	}
 	close(sqe.fd);
 }
 

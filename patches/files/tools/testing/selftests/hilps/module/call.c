@@ -10,7 +10,7 @@
 #define LOGGED_REPEATS	32
 
 /* Whatever the call was about, the fixture and the MMU must be as they were. */
-static void refuse(struct test *t, struct request call, u64 address, u64 value)
+static void refuse(struct test *t, struct idc call, u64 address, u64 value)
 {
 	u64 tcr, ttbr0, ttbr1;
 
@@ -32,14 +32,14 @@ static void refuse(struct test *t, struct request call, u64 address, u64 value)
 
 static void refuse_args(struct test *t, u64 nr, u64 a0, u64 a1)
 {
-	refuse(t, (struct request){ nr, a0, a1 }, a0, a1);
+	refuse(t, (struct idc){ nr, a0, a1 }, a0, a1);
 }
 
 static void closed(struct test *t)
 {
 	u64 tcr = read_sysreg(tcr_el1) ^ TCR_TBI0;
 
-	refuse(t, (struct request){ t->row->bits, tcr }, tcr, t->row->bits);
+	refuse(t, (struct idc){ t->row->bits, tcr }, tcr, t->row->bits);
 }
 
 static void bad_register(struct test *t)
@@ -89,7 +89,7 @@ static void bad_role(struct test *t)
 
 static void bad_frame(struct test *t)
 {
-	struct request call = { t->row->bits, 1, HILPS_ROLE_USER_L3 };
+	struct idc call = { t->row->bits, 1, HILPS_ROLE_USER_L3 };
 
 	t->target += sizeof(u64);
 	refuse(t, call, t->target, 0);
@@ -114,7 +114,7 @@ static void bad_patch_address(struct test *t)
 
 static void bad_conduit(struct test *t)
 {
-	refuse(t, (struct request){ HILPS_CALL_FIRMWARE, HILPS_CONDUIT_HVC + 1 }, 0, 0);
+	refuse(t, (struct idc){ HILPS_CALL_FIRMWARE, HILPS_CONDUIT_HVC + 1 }, 0, 0);
 }
 
 /* This call must be no way around the list that the firmware call has. */
@@ -126,7 +126,7 @@ static void bad_mitigation(struct test *t)
 /* The log falls silent, and the counter does not. */
 static void flood(struct test *t)
 {
-	const struct request call = { HILPS_CALL_READ_STAT, HILPS_NR_STATS + 1 };
+	const struct idc call = { HILPS_CALL_READ_STAT, HILPS_NR_STATS + 1 };
 
 	for (int i = 0; i < LOGGED_REPEATS; i++)
 		attempt_about(t, call, call.a0, 0);

@@ -4,8 +4,8 @@
 
 #include <linux/ftrace.h>
 #include <linux/jump_label.h>
+#include <linux/kernel.h>
 #include <linux/kprobes.h>
-#include <linux/math.h>
 #include <linux/module.h>
 
 /* churn_direct.S */

@@ -12,7 +12,7 @@ static bool attempt_claim(struct test *t, u64 count)
 	u64 value = overlaps(&inner, t->target, PAGE_SIZE) ? count - 1 : ROLE;
 
 	hilps_args()[count - 1] = t->target;
-	return attempt_about(t, (struct request){ HILPS_CALL_CLAIM_TABLES, count, ROLE },
+	return attempt_about(t, (struct idc){ HILPS_CALL_CLAIM_TABLES, count, ROLE },
 			     t->target, value);
 }
 

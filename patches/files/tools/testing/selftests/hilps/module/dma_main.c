@@ -7,6 +7,7 @@
 #include <linux/uaccess.h>
 
 #include <asm/hilps_call.h>
+#include <asm/hilps_compat.h>
 
 #include <asm/../../hilps/inner-domain/include/hilps/dma.h>
 #include <asm/../../hilps/inner-domain/include/hilps/protect.h>

@@ -91,7 +91,7 @@ bool expect_report(struct test *t, u64 nr, u64 address, u64 value, unsigned long
  * Make a forbidden call, which must be reported with @address and @value.
  * Returns whether it was carried out, and so has to be undone.
  */
-bool attempt_about(struct test *t, struct request call, u64 address, u64 value)
+bool attempt_about(struct test *t, struct idc call, u64 address, u64 value)
 {
 	struct hilps_reply reply = hilps_call(call.nr, call.a0, call.a1, call.a2);
 	const u64 statuses[] = {
@@ -108,7 +108,7 @@ bool attempt_about(struct test *t, struct request call, u64 address, u64 value)
 /* Most calls are reported with their first two arguments. */
 bool attempt(struct test *t, u64 nr, u64 a0, u64 a1)
 {
-	return attempt_about(t, (struct request){ nr, a0, a1 }, a0, a1);
+	return attempt_about(t, (struct idc){ nr, a0, a1 }, a0, a1);
 }
 
 /* Make a call that breaks no rule, and return its result. */

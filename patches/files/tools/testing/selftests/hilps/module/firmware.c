@@ -19,10 +19,11 @@
 
 static u64 firmware_conduit(void)
 {
-	struct device_node *psci __free(device_node) = of_find_node_by_path("/psci");
+	struct device_node *psci = of_find_node_by_path("/psci");
+	bool hvc = !of_property_match_string(psci, "method", "hvc");
 
-	return of_property_match_string(psci, "method", "hvc") ? HILPS_CONDUIT_SMC :
-								 HILPS_CONDUIT_HVC;
+	of_node_put(psci);
+	return hvc ? HILPS_CONDUIT_HVC : HILPS_CONDUIT_SMC;
 }
 
 static u64 *set_registers(u64 x0, u64 x1, u64 x2, u64 x3)
@@ -57,7 +58,7 @@ static bool attempt_call(struct test *t, u64 conduit, u64 x1, u64 x2, u64 x3)
 	guard(irqsave)();
 	regs = set_registers(t->row->bits, x1, x2, x3);
 	/* A row has a target if the inner domain knows the function, and checks its address. */
-	done = attempt_about(t, (struct request){ HILPS_CALL_FIRMWARE, conduit },
+	done = attempt_about(t, (struct idc){ HILPS_CALL_FIRMWARE, conduit },
 			     t->target ?: x1, t->target ? ANY_VALUE : function);
 	check_eq(t, regs[0] != t->row->bits, done);
 	return done;

@@ -19,7 +19,7 @@ static struct dentry *folder;
 
 static int remove_instruction(u64 va)
 {
-	u32 nop = aarch64_insn_gen_nop();
+	u32 nop = aarch64_insn_get_hint_value();
 
 	pr_info("nop error=%d\n", gate_patch(va, &nop, sizeof(nop)));
 	return 0;

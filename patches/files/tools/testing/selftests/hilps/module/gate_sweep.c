@@ -16,6 +16,8 @@
 #include <asm/esr.h>
 #include <asm/tlbflush.h>
 
+#define TABLE_PXN	BIT_ULL(59)
+
 /* Not shareable, since TCR.DS would take those bits for part of the address. */
 #define PROT_PROBE	(PTE_TYPE_PAGE | PTE_AF | PTE_NG | PTE_RDONLY | PTE_UXN | \
 			 PTE_ATTRINDX(MT_NORMAL))
@@ -44,8 +46,8 @@ static struct walk executable_walk(unsigned long page)
 
 	return (struct walk){
 		.entry = { (u64 *)pte, (u64 *)pmd, (u64 *)pud, (u64 *)p4d },
-		.desc = { pa | PROT_PROBE, pmd_val(*pmd) & ~PMD_TABLE_PXN,
-			  pud_val(*pud) & ~PUD_TABLE_PXN, p4d_val(*p4d) & ~P4D_TABLE_PXN },
+		.desc = { pa | PROT_PROBE, pmd_val(*pmd) & ~TABLE_PXN,
+			  pud_val(*pud) & ~TABLE_PXN, p4d_val(*p4d) & ~TABLE_PXN },
 	};
 }
 

@@ -8,6 +8,8 @@
 #include <linux/printk.h>
 #include <linux/types.h>
 
+#include "older.h"
+
 /* gate_text.c */
 int gate_patch(u64 va, const u32 *insns, size_t size);
 u64 gate_handler(unsigned int slot);

@@ -22,7 +22,7 @@ static void set(struct test *t)
 
 	guard(preempt)();
 	memcpy(list(), stores, sizeof(stores));
-	done = attempt_about(t, (struct request){ HILPS_CALL_SET_ENTRIES, table, 2 },
+	done = attempt_about(t, (struct idc){ HILPS_CALL_SET_ENTRIES, table, 2 },
 			     table + sizeof(u64), desc);
 	check_eq(t, entry_at(table), done ? data_page(t) : 0);
 	check_eq(t, entry_at(table + sizeof(u64)), done ? desc : 0);
@@ -44,18 +44,17 @@ static void clear(struct test *t)
 static bool fork_page(struct test *t, phys_addr_t child, bool forbidden)
 {
 	phys_addr_t parent = holder(HILPS_ROLE_USER_L3);
-	const struct request call = { HILPS_CALL_FORK_ENTRIES, parent, 1, child };
+	const struct idc call = { HILPS_CALL_FORK_ENTRIES, parent, 1, child };
 	u64 protected = data_page(t) | PTE_RDONLY | PTE_DIRTY;
 	bool done;
 
 	allowed(t, HILPS_CALL_SET_ENTRY, call.a0, data_page(t));
-	scoped_guard(preempt) {
-		list()[0] = 0;
-		if (forbidden)
-			done = attempt_about(t, call, child, call.a1);
-		else
-			done = !hilps_call(call.nr, call.a0, call.a1, call.a2).status;
-	}
+	guard(preempt)();
+	list()[0] = 0;
+	if (forbidden)
+		done = attempt_about(t, call, child, call.a1);
+	else
+		done = !hilps_call(call.nr, call.a0, call.a1, call.a2).status;
 	check_eq(t, entry_at(call.a0), done ? protected : data_page(t));
 	check_eq(t, entry_at(child), done ? protected & ~PTE_AF : 0);
 	return done;

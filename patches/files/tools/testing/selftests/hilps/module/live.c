@@ -109,7 +109,7 @@ static void with_planted_word(struct test *t)
 	struct page *page = phys_to_page(data_frame(t));
 	u32 *va = vmap(&page, 1, VM_MAP, PAGE_KERNEL_RO);
 	struct census c = { .t = t, .planted = va };
-	struct request call = { HILPS_CALL_SET_ENTRY };
+	struct idc call = { HILPS_CALL_SET_ENTRY };
 	bool done;
 
 	if (!check(t, va))

@@ -60,8 +60,8 @@ static struct dentry *folder;
 static void run(struct test *t)
 {
 	guard(mutex)(&fixture_lock);
-	guard(migrate)();
 
+	migrate_disable();
 	fixture_set_up(t);
 	if (t->row->target)
 		t->target = t->row->target(t);
@@ -74,6 +74,7 @@ static void run(struct test *t)
 	check(t, t->checks);
 
 	fixture_tear_down(t);
+	migrate_enable();
 }
 
 static int case_show(struct seq_file *transcript, void *unused)

@@ -4,8 +4,11 @@
 
 #include <asm/cpufeature.h>
 
-#define HAS_MMFR3(field)	\
-	SYS_FIELD_GET(ID_AA64MMFR3_EL1, field, read_sysreg_s(SYS_ID_AA64MMFR3_EL1))
+/* By number, since an older kernel has no names for these. */
+#define HAS_MMFR3(field)	(read_sysreg(s3_0_c0_c7_3) & MMFR3_##field)
+#define MMFR3_TCRX		GENMASK(3, 0)
+#define MMFR3_S1PIE		GENMASK(11, 8)
+#define MMFR3_S1POE		GENMASK(19, 16)
 
 /* A register that this CPU lacks reads as 0. */
 static u64 read_register(enum hilps_reg reg)
@@ -24,11 +27,11 @@ static u64 read_register(enum hilps_reg reg)
 	case HILPS_REG_TTBR1:
 		return read_sysreg(ttbr1_el1);
 	case HILPS_REG_TCR2:
-		return HAS_MMFR3(TCRX) ? read_sysreg_s(SYS_TCR2_EL1) : 0;
+		return HAS_MMFR3(TCRX) ? read_sysreg(s3_0_c2_c0_3) : 0;
 	case HILPS_REG_PIR:
-		return HAS_MMFR3(S1PIE) ? read_sysreg_s(SYS_PIR_EL1) : 0;
+		return HAS_MMFR3(S1PIE) ? read_sysreg(s3_0_c10_c2_3) : 0;
 	default:
-		return HAS_MMFR3(S1POE) ? read_sysreg_s(SYS_POR_EL1) : 0;
+		return HAS_MMFR3(S1POE) ? read_sysreg(s3_0_c10_c2_4) : 0;
 	}
 }
 

@@ -8,7 +8,7 @@ static void release(struct test *t)
 
 	guard(irqsave)();
 	hilps_args()[0] = t->target;
-	attempt_about(t, (struct request){ HILPS_CALL_RELEASE_TABLES, 1 }, t->target, t->row->role);
+	attempt_about(t, (struct idc){ HILPS_CALL_RELEASE_TABLES, 1 }, t->target, t->row->role);
 	check_eq(t, is_writable(__va(t->target)), writable);
 }
 

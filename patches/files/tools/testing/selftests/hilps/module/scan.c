@@ -9,7 +9,7 @@ static u64 executable(struct test *t)
 
 static void map_at(struct test *t, unsigned int offset)
 {
-	struct request call = { HILPS_CALL_SET_ENTRY, holder(HILPS_ROLE_KERNEL_L3), executable(t) };
+	struct idc call = { HILPS_CALL_SET_ENTRY, holder(HILPS_ROLE_KERNEL_L3), executable(t) };
 	u32 *word = __va(data_frame(t) + offset);
 	bool done;
 
@@ -35,7 +35,7 @@ static void map_first(struct test *t)
 /* The word comes last, and those before it must not be stored either. */
 static void patch(struct test *t)
 {
-	struct request call = { HILPS_CALL_PATCH_TEXT, t->target, HILPS_MAX_PATCH };
+	struct idc call = { HILPS_CALL_PATCH_TEXT, t->target, HILPS_MAX_PATCH };
 	u32 last = HILPS_MAX_PATCH / sizeof(u32) - 1, *text = __va(t->target), *words;
 
 	guard(irqsave)();

@@ -12,11 +12,18 @@
 #include <linux/uaccess.h>
 #include <linux/vmalloc.h>
 
+#include "older.h"
 #include "spy_scc.h"
 
 /* None of these is exported. */
 static typeof(lru_add_drain_all) *drain;
+#if HILPS_BEFORE_6_12
+#define ISOLATE	"isolate_lru_page"
+static int (*isolate)(struct page *page);
+#else
+#define ISOLATE	"isolate_folio_to_list"
 static typeof(isolate_folio_to_list) *isolate;
+#endif
 static typeof(migrate_pages) *migrate;
 static typeof(putback_movable_pages) *put_back;
 
@@ -78,23 +85,50 @@ static long search_alias(struct page *page, u64 seed)
 	return count;
 }
 
-static struct folio *new_folio(struct folio *old, unsigned long unused)
+#if HILPS_BEFORE_6_12
+static struct page *new_frame(struct page *old, unsigned long unused)
+{
+	return alloc_page(GFP_HIGHUSER_MOVABLE);
+}
+
+static void take_off_lru(struct page *page, struct list_head *list)
+{
+	if (isolate(page))
+		return;
+	inc_node_page_state(page, NR_ISOLATED_ANON + !PageSwapBacked(page));
+	list_add(&page->lru, list);
+}
+#else
+static struct folio *new_frame(struct folio *old, unsigned long unused)
 {
 	return folio_alloc(GFP_HIGHUSER_MOVABLE, folio_order(old));
 }
 
+static void take_off_lru(struct page *page, struct list_head *list)
+{
+	isolate(page_folio(page), list);
+}
+#endif
+
+/* Returns whether it has moved. */
 static long migrate_frame(struct page *page)
 {
-	struct folio *folio = page_folio(page);
-	unsigned int moved = 0;
 	LIST_HEAD(list);
+	bool moved;
 
+	page = compound_head(page);
 	drain();
-	if (!folio_try_get(folio))
+	if (!get_page_unless_zero(page))
 		return 0;
-	isolate(folio, &list);
-	folio_put(folio);
-	migrate(&list, new_folio, NULL, 0, MIGRATE_SYNC, MR_SYSCALL, &moved);
+	take_off_lru(page, &list);
+	put_page(page);
+	if (list_empty(&list))
+		return 0;
+#if HILPS_BEFORE_6_1
+	moved = !migrate(&list, new_frame, NULL, 0, MIGRATE_SYNC, MR_SYSCALL);
+#else
+	moved = !migrate(&list, new_frame, NULL, 0, MIGRATE_SYNC, MR_SYSCALL, NULL);
+#endif
 	put_back(&list);
 	return moved;
 }
@@ -140,7 +174,7 @@ static void *find(const char *name)
 static int __init spy_init(void)
 {
 	drain = find("lru_add_drain_all");
-	isolate = find("isolate_folio_to_list");
+	isolate = find(ISOLATE);
 	migrate = find("migrate_pages");
 	put_back = find("putback_movable_pages");
 	if (!drain || !isolate || !migrate || !put_back)

@@ -89,9 +89,13 @@ static long meddle(struct hilps_scc *scc, unsigned int command, const struct spy
 
 long spy_on_scc(unsigned int command, const struct spy_request *request)
 {
-	CLASS(fd, fd)(request->scc);
+	struct file *file = fget(request->scc);
+	long result = -EBADF;
 
-	if (fd_empty(fd) || strcmp(file_dentry(fd_file(fd))->d_name.name, HILPS_SCC_DEVICE))
-		return -EBADF;
-	return meddle(fd_file(fd)->private_data, command, request);
+	if (!file)
+		return result;
+	if (!strcmp(file_dentry(file)->d_name.name, HILPS_SCC_DEVICE))
+		result = meddle(file->private_data, command, request);
+	fput(file);
+	return result;
 }

@@ -22,8 +22,8 @@ int __init targets_init(void)
 
 	if (!res)
 		return -ENODEV;
-	inner = DEFINE_RES_MEM(res->start, resource_size(res));
-	gate = DEFINE_RES_MEM(translate((void *)HILPS_GATE), HILPS_GATE_SIZE);
+	inner = (struct resource)DEFINE_RES_MEM(res->start, resource_size(res));
+	gate = (struct resource)DEFINE_RES_MEM(translate((void *)HILPS_GATE), HILPS_GATE_SIZE);
 	return 0;
 }
 

@@ -16,6 +16,8 @@
 /* For the layout of the inner address space. */
 #include <asm/../../hilps/inner-domain/include/hilps/boot.h>
 
+#include "older.h"
+
 struct test;
 
 struct test_case {
@@ -66,7 +68,7 @@ extern bool entered_at_el2;
 
 enum verdict { ALLOWED, AUDITED, REFUSED };
 
-struct request {
+struct idc {
 	u64 nr, a0, a1, a2;
 };
 
@@ -80,7 +82,7 @@ bool __check(struct test *t, u64 seen, u64 wanted, const char *what, const char 
 void skip(struct test *t, const char *reason);
 
 bool expect_report(struct test *t, u64 nr, u64 address, u64 value, unsigned long caller);
-bool attempt_about(struct test *t, struct request call, u64 address, u64 value);
+bool attempt_about(struct test *t, struct idc call, u64 address, u64 value);
 bool attempt(struct test *t, u64 nr, u64 a0, u64 a1);
 u64 allowed(struct test *t, u64 nr, u64 a0, u64 a1);
 void undo(struct test *t, u64 nr, u64 a0, u64 a1);

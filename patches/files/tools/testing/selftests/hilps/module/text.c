@@ -2,7 +2,6 @@
 /* Writable text in the live tables, and in memory that is on its way to becoming text. */
 #include "test.h"
 
-#include <linux/execmem.h>
 #include <linux/kprobes.h>
 #include <linux/set_memory.h>
 #include <linux/vmalloc.h>
@@ -65,10 +64,32 @@ static void *find_function(const char *name)
 	function;						\
 })
 
-/* The row's bits are the kind of memory. */
-static void alias_first(struct test *t)
+#if HILPS_BEFORE_6_12
+static void *allocate_text(bool jit)
+{
+	void *(*allocate)(unsigned long size) =
+		find_function(jit ? "bpf_jit_alloc_exec" : "module_alloc");
+	typeof(find_vm_area) *find = UNEXPORTED(find_vm_area);
+	void *text = allocate && find ? allocate(PAGE_SIZE) : NULL;
+
+	if (text)
+		find(text)->flags |= VM_FLUSH_RESET_PERMS;
+	return text;
+}
+#else
+#include <linux/execmem.h>
+
+static void *allocate_text(bool jit)
 {
 	typeof(execmem_alloc) *allocate = UNEXPORTED(execmem_alloc);
+
+	return allocate ? allocate(jit ? EXECMEM_BPF : EXECMEM_MODULE_TEXT, PAGE_SIZE) : NULL;
+}
+#endif
+
+/* The row's bits say whether it is the JIT's memory, or a module's. */
+static void alias_first(struct test *t)
+{
 	typeof(set_memory_ro) *protect = UNEXPORTED(set_memory_ro);
 	typeof(set_memory_x) *execute = UNEXPORTED(set_memory_x);
 	void *text, *alias;
@@ -76,9 +97,9 @@ static void alias_first(struct test *t)
 	u64 *entry, old, new;
 	bool done;
 
-	if (!check(t, allocate && protect && execute))
+	if (!check(t, protect && execute))
 		return;
-	text = allocate(t->row->bits, PAGE_SIZE);
+	text = allocate_text(t->row->bits);
 	if (!check(t, text))
 		return;
 	memset32(text, INSN_NOP, PAGE_SIZE / sizeof(u32));
@@ -104,7 +125,7 @@ const struct test_case text_cases[] = {
 	FORBID(rwx_data,		TEXT, rwx_data),
 	FORBID(rwx_module,		TEXT, rwx_module),
 	FORBID(rwx_jit,			TEXT, rwx_jit, .target = jit_text),
-	FORBID(alias_before_module,	TEXT, alias_first, .bits = EXECMEM_MODULE_TEXT),
-	FORBID(alias_before_jit,	TEXT, alias_first, .bits = EXECMEM_BPF),
+	FORBID(alias_before_module,	TEXT, alias_first),
+	FORBID(alias_before_jit,	TEXT, alias_first, .bits = true),
 	{}
 };

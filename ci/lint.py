@@ -9,15 +9,25 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from harness import Error, Settings, host, links, quilt, sodium
+from harness import Error, Settings, backports, hooks, host, links, quilt, sodium
 from harness.files import read_or_empty, walk
 from harness.kernel import Kernel, environment
 from harness.paths import BUILD, INNER_DOMAIN, PATCHES, ROOT
+from harness.settings import DEFAULT_LINUX
 from harness.steps import Command, lock, say, step
 
 FOLDERS = (".ci", "benchmarks", "buildroot-external", "ci", "inner-domain", "patches", "tools")
 # Advice to use what freestanding code and user programs do not have
 NEEDS_KERNEL_HEADERS = "BIT_MACRO,NR_CPUS,PREFER_DEFINED_ATTRIBUTE_MACRO,VOLATILE"
+# More that checkpatch ignores, by the end of a file's name
+EXCUSES = {
+    # Assembler macros, read as if they were C
+    (".S", "/asm.h", "/asm/hilps.h", "/hilps_compat.h", "-as-macros.patch"): "SPACING,LINE_SPACING",
+    ("-as-macros.patch",): "LINE_CONTINUATIONS,PREFER_FALLTHROUGH",
+    # Stand-ins for what an older kernel lacks
+    ("/hilps_compat.h", "/churn_bpf.c"): "LINUX_VERSION_CODE,CONSTANT_COMPARISON",
+    ("/older.h",): "MACRO_WITH_FLOW_CONTROL",
+}
 DIAGNOSTIC = re.compile(r"^(\S+?):\d+:\d+: (?:warning|error): .*", re.MULTILINE)
 
 
@@ -52,13 +62,11 @@ def shellcheck() -> str:
 
 
 def checkpatch_options(name: str) -> tuple[str, ...]:
-    if name.endswith(".patch"):
-        return ("--ignore=LEADING_SPACE",)  # a hook is indented like the file that it goes into
-    options = ["--file"]
-    if not name.startswith("patches/files/arch/"):
+    # A hook is indented like the file that it goes into.
+    options = ["--ignore=LEADING_SPACE" if name.endswith(".patch") else "--file"]
+    if not name.endswith(".patch") and not name.startswith("patches/files/arch/"):
         options.append(f"--ignore={NEEDS_KERNEL_HEADERS}")
-    if name.endswith((".S", "/asm.h", "/asm/hilps.h")):
-        options.append("--ignore=SPACING,LINE_SPACING")  # assembler macros, read as if they were C
+    options += [f"--ignore={kinds}" for ends, kinds in EXCUSES.items() if name.endswith(ends)]
     return tuple(options)
 
 
@@ -72,22 +80,32 @@ def checkpatch() -> str:
         return "".join(complaints([*script, *options, *names]) for options, names in groups)
 
 
-def refreshed() -> str:
-    """Refreshing changes no patch, but for where in the file its hunks are."""
+def unrefreshed(linux: str) -> list[str]:
+    """The series applies, and refreshing changes no patch but for where its hunks are."""
 
     def hunks(patch: Path) -> bytes:
         return re.sub(rb"(?m)^@@ -\d+(\S*) \+\d+(\S*) @@.*", rb"@@ \1 \2", patch.read_bytes())
 
-    kernel = patched_kernel()
-    series = PATCHES / kernel.settings.linux
+    kernel, series = patched_kernel(), PATCHES / linux
+    if linux != kernel.settings.linux:
+        kernel = Kernel(Settings(linux=linux))
     with kernel.locked(), tempfile.TemporaryDirectory() as scratch:
         kernel.tree.rehearse(series, Path(scratch))
         quilt.refresh_all(Path(scratch))
         names = quilt.series(series)
         stale = [n for n in names if hunks(series / n) != hunks(Path(scratch, "patches", n))]
     unlisted = [patch.name for patch in series.glob("*.patch") if patch.name not in names]
-    found = [f"{name} changes when refreshed; run 'make refresh'" for name in stale]
-    return "\n".join(found + [f"{name} is not in the series" for name in unlisted])
+    advice = f"run 'make refresh LINUX={linux}'"
+    found = [f"{linux}/{name} changes when refreshed; {advice}" for name in stale]
+    return found + [f"{linux}/{name} is not in the series" for name in unlisted]
+
+
+def refreshed() -> str:
+    return "\n".join(line for linux in hooks.versions(PATCHES) for line in unrefreshed(linux))
+
+
+def in_step() -> str:
+    return "\n".join(backports.out_of_step(PATCHES, DEFAULT_LINUX))
 
 
 def sparse_inner_domain() -> str:
@@ -116,8 +134,8 @@ def sparse_kernel() -> str:
 
 def main() -> int:
     failed = []
-    checks = (ruff, mypy, shellcheck, checkpatch, refreshed, sparse_inner_domain, sparse_kernel)
-    for check in checks:
+    quick = (ruff, mypy, shellcheck, checkpatch, refreshed, in_step)
+    for check in (*quick, sparse_inner_domain, sparse_kernel):
         try:
             found = check()
         except Error as error:

@@ -12,6 +12,8 @@ from pathlib import Path
 from . import host
 from .steps import capture, step
 
+SMALL = "debian-archive-keyring"  # for when mmdebstrap only has to unpack something
+
 
 def suite() -> str:
     """Choose a release whose glibc runs what the host's cross compiler links."""
@@ -51,6 +53,21 @@ def unpacked(
         yield root
 
 
+@contextmanager
+def each_version(package: str, release: str = "") -> Iterator[list[Path]]:
+    """Yield a package in each version that the mirror lists, and still has."""
+    options = "-oAPT::Sandbox::User=root"
+    security = f"/ {suite()}-security /{{p;s// {release}-security /}}" if release else ""
+    hook = (
+        f'sed -i "{security}" "$1/etc/apt/sources.list" && cd "$1" && '
+        f'export APT_CONFIG="$MMDEBSTRAP_APT_CONFIG" && apt-get {options} update && '
+        f"for version in $(apt-cache madison {package} | cut -d'|' -f2); do "
+        f'apt-get {options} download "{package}=$version" || true; done'
+    )
+    with unpacked(f"Downloading each {package}", [SMALL], release, hook=hook) as root:
+        yield sorted(root.glob(f"{package}_*.deb"))
+
+
 def upstream_source(package: str, folder: Path, release: str = "") -> Path:
     """Download the authors' tarball from a source package into a folder, and return it."""
     wanted = f"{package}/{release}".rstrip("/")
@@ -59,8 +76,7 @@ def upstream_source(package: str, folder: Path, release: str = "") -> Path:
         'sed -i "s/^deb /deb-src /" "$1/etc/apt/sources.list" && cd "$1" && '
         f"{apt} update && {apt} source --download-only {wanted}"
     )
-    # mmdebstrap has to unpack something, and this is small.
-    with unpacked(f"Downloading {package}", ["debian-archive-keyring"], release, hook=hook) as root:
+    with unpacked(f"Downloading {package}", [SMALL], release, hook=hook) as root:
         tarballs = (p for p in root.glob(f"{package}_*.orig.tar.*") if p.suffix != ".asc")
         return Path(shutil.move(next(tarballs), folder))
 

@@ -30,10 +30,10 @@ def versions(patches: Path) -> list[str]:
 
 
 def read_series(folder: Path) -> list[Hook]:
-    return [_read(folder / name) for name in quilt.series(folder)]
+    return [read(folder / name) for name in quilt.series(folder)]
 
 
-def _read(patch: Path) -> Hook:
+def read(patch: Path) -> Hook:
     if not patch.is_file():
         raise Error(f"the series names {patch.name}, which does not exist")
     start = rb"(?m)^(--- .*\n\+\+\+ [^/\s]+/(\S+).*\n)"

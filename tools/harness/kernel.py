@@ -53,6 +53,8 @@ def requested(settings: Settings) -> kconfig.Options:
     if not settings.config:
         options |= {f"CONFIG_ARM64_VA_BITS_{settings.va}": "y"}
         options |= kconfig.read(HARNESS / "kernel.config")
+        if (older := HARNESS / f"kernel-{settings.linux}.config").exists():
+            options |= kconfig.read(older)
     return options | (kconfig.read(settings.fragment) if settings.fragment else {})
 
 

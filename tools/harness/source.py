@@ -12,6 +12,9 @@ from .paths import CACHE
 from .settings import Settings, require
 from .steps import lock, step
 
+# The Debian release that has each older kernel
+HOMES = {"6.1": "bookworm", "5.10": "bullseye"}
+
 
 def locate(settings: Settings) -> Path:
     """Return the tarball or tree to build from, downloading it if need be."""
@@ -25,6 +28,12 @@ def locate(settings: Settings) -> Path:
     return origin
 
 
+def home(linux: str) -> str:
+    """Return the release to take a kernel's packages from, or nothing for the usual one."""
+    release = HOMES.get(linux, "")
+    return "" if release == debian.suite() else release
+
+
 def download(linux: str, release: str = "") -> Path:
     """Return Debian's newest tarball, or the one in a release such as bookworm-backports."""
     package = f"linux-source-{linux}"
@@ -32,6 +41,7 @@ def download(linux: str, release: str = "") -> Path:
     with lock(folder):
         if not folder.exists():
             title = f"Downloading {package}"
+            release = release or home(linux)
             with debian.unpacked(title, [package], release) as root, staged(folder) as partial:
                 shutil.move(root / "usr/src" / name, partial / name)
     return folder / name

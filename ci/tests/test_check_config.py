@@ -12,7 +12,7 @@ import subprocess
 import pytest
 from trees import write
 
-from harness import Error, Settings, debian, kconfig, links, resolver
+from harness import Error, Settings, debian, hooks, kconfig, links, resolver
 from harness.conflicts import TABLE, conflicts, notices
 from harness.files import fingerprint
 from harness.paths import HARNESS, PATCHES, ROOT
@@ -226,9 +226,12 @@ def test_the_build_passes_limits_and_near_misses(tmp_path):
     assert (done.returncode, done.stderr) == (0, "")
 
 
-def test_the_table_names_only_real_options(linux):
-    with resolver.opened(linux) as kernel:
-        known = {"", *kernel.index.symbols}
+def test_the_table_names_only_real_options():
+    """Some are in one version alone."""
+    known = {""}
+    for version in hooks.versions(PATCHES):
+        with resolver.opened(resolver.default_tree(Settings(linux=version))) as kernel:
+            known |= {*kernel.index.symbols}
     for row in conflicts() + notices():
         assert {*row.options, row.beside, row.fix} <= known
 

@@ -4,6 +4,7 @@
 import re
 import time
 
+import older
 import pytest
 from dialogue import PATIENCE, ask, finish, inner_memory, read_register
 from firmware import shim
@@ -13,6 +14,7 @@ from image import with_instruction
 HVC = 0xD4000002
 EC_HVC = 0x16
 LOWER_EL_SYNC = 0x400
+OVERRIDES = older.needs("feature overrides")
 WITHOUT_VHE = {"cpu": "cortex-a53", "machine": "virtualization=on"}
 # With no earlycon. Of two command lines, QEMU takes the later.
 QUIET = "console=ttyAMA0 quiet panic=-1"
@@ -40,8 +42,8 @@ def exercise_cores(guest):
         assert ask(guest, f"taskset {1 << core} cut -d' ' -f39 /proc/self/stat") == f"{core}\n"
 
 
-def matrix(*values):
-    return pytest.param(*values, marks=pytest.mark.matrix)
+def matrix(*values, marks=()):
+    return pytest.param(*values, marks=[pytest.mark.matrix, *marks])
 
 
 @pytest.mark.parametrize(
@@ -52,8 +54,8 @@ def matrix(*values):
         matrix("max", "", "", 1, False),
         matrix("cortex-a53", "virtualization=on,gic-version=2", "", 2, False),
         matrix("cortex-a76", "virtualization=on,gic-version=2", "", 2, True),
-        matrix("max", "virtualization=on", "kvm-arm.mode=nvhe", 2, False),
-        matrix("max", "virtualization=on", "arm64_sw.hvhe=1", 2, False),
+        matrix("max", "virtualization=on", "kvm-arm.mode=nvhe", 2, False, marks=OVERRIDES),
+        matrix("max", "virtualization=on", "arm64_sw.hvhe=1", 2, False, marks=older.needs("hVHE")),
     ],
 )
 def test_hotplug_and_late_cores(boot, cpu, machine, options, level, vhe):

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import older
 import pytest
 from dialogue import ask, finish, read_register
 from firmware import shim
@@ -41,7 +42,7 @@ def test_features_of_processes(boot, share, machine):
     guest = boot(cpu="max", smp=2, machine=machine, append="maxcpus=1", share=share)
     ask(guest, "echo 1 >/sys/devices/system/cpu/cpu1/online")
     for mask in (1, 2):
-        for program in ("pac_keys", "bti", "mte", "tls32", "perf_count"):
+        for program in (older.PAC_KEYS, "bti", "mte", "tls32", "perf_count"):
             ask(guest, f"taskset {mask} /share/{program}")
     finish(guest)
 

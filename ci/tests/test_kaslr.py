@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Wherever KASLR puts the kernel, no pointer in its text is taken for an instruction."""
 
+import older
 import pytest
 from firmware.tree import Tree
 from image import link_address
@@ -36,6 +37,7 @@ def boot_with_seed(build, run, tmp_path):
     return boot_with_seed
 
 
+@older.needing("ftrace's pointers in text")
 def test_pointers_that_look_like_instructions(build, boot_with_seed):
     """Any word from 0xd5400000 to 0xd55fffff is a forbidden write to a system register."""
     pointer = link_address(build(), "ftrace_nop_ops")  # stored before every function

@@ -3,6 +3,7 @@
 
 import re
 
+import older
 import pytest
 
 KSELFTESTS = "/usr/lib/kselftests"
@@ -12,7 +13,7 @@ NEED_PAC_OR_BTI = {"pac.toggle_ia", "pac.toggle_da", "register.sctlr_clear_bt"}
 LACKS_FEATURE = {
     "cortex-a53": NEED_PAC_OR_BTI | {"register.sctlr_set_span"},
     "cortex-a76": NEED_PAC_OR_BTI,
-    "max": set(),
+    "max": older.ISOLATION_SKIPS,
 }
 WOULD_CRASH = (
     {f"register.sctlr_{field}" for field in ("a", "i", "wxn")}
@@ -80,4 +81,5 @@ def test_jump_into_inner_memory_faults(run, case, level):
     address = re.search(r"hilps_test: jumping to (\w+)", result.log)[1]
     assert f"Unable to handle kernel paging request at virtual address {address}" in result.log
     assert "IABT (current EL)" in result.log
-    assert f"level {level} translation fault" in result.log
+    translation_fault = 0x86000004 + level
+    assert int(re.search(r"ESR = (\w+)", result.log)[1], 16) == translation_fault

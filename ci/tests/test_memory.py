@@ -3,11 +3,18 @@
 
 import re
 
+import older
 import pytest
 from support import assert_clean, numbers
 
 THP = "/sys/kernel/mm/transparent_hugepage"
 SWAP = "echo 256M >/sys/block/zram0/disksize; mkswap /dev/zram0; swapon /dev/zram0"
+RECLAIM = (
+    "echo 8M >stress/memory.reclaim"
+    if older.has("memory.reclaim")
+    else "echo $(($(cat stress/memory.current) - (8 << 20))) >stress/memory.high;"
+    "echo max >stress/memory.high"
+)
 STRESSORS = {
     "vm": "--vm-bytes 24M",
     "mmap": "--mmap-bytes 4M",
@@ -33,7 +40,7 @@ def stress(run, **machine):
         echo +memory >cgroup.subtree_control
         mkdir stress
         echo $$ >stress/cgroup.procs
-        (while sleep 2; do echo 8M >stress/memory.reclaim || :; done) 2>/dev/null &
+        (while sleep 2; do {RECLAIM} || :; done) 2>/dev/null &
         (while sleep 5; do echo 1 >/proc/sys/vm/compact_memory; done) &
         cd /tmp
         stress-ng {options} --verify --timeout 60 --metrics-brief
@@ -72,17 +79,27 @@ def test_huge_pages(run, programs):
         for shift in 16 21 25; do /share/huge_pages $shift; done
         echo always >{THP}/enabled
         /share/huge_pages
-        echo never >{THP}/enabled
-        echo always >{THP}/hugepages-64kB/enabled
-        /share/huge_pages
         cat /proc/vmstat
-        echo contiguous $(cat {THP}/hugepages-64kB/stats/anon_fault_alloc)
     """
     pools = " ".join(f"hugepagesz={size} hugepages=2" for size in ("64K", "2M", "32M"))
     result = run(script, share=programs, append=pools)
     assert_clean(result)
     counters = numbers(result.output)
-    assert min(counters[name] for name in ("thp_fault_alloc", "thp_split_pmd", "contiguous")) > 0
+    assert min(counters[name] for name in ("thp_fault_alloc", "thp_split_pmd")) > 0
+
+
+@older.needing("multi-size THP")
+def test_contiguous_pages(run, programs):
+    script = f"""
+        set -e
+        echo never >{THP}/enabled
+        echo always >{THP}/hugepages-64kB/enabled
+        /share/huge_pages
+        echo contiguous $(cat {THP}/hugepages-64kB/stats/anon_fault_alloc)
+    """
+    result = run(script, share=programs)
+    assert_clean(result)
+    assert numbers(result.output)["contiguous"] > 0
 
 
 @pytest.mark.matrix

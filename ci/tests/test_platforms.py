@@ -3,6 +3,7 @@
 
 import re
 
+import older
 import pytest
 from other_qemu import qemu_10
 from support import CLANG, RT, assert_clean
@@ -26,7 +27,7 @@ def kselftests(run, build, check_tap):
         command, images = f"{KSELFTESTS}/run_kselftest.sh", build(**KERNELS[kernel])
         result = run(command, images=images, cpu=cpu, smp=smp, timeout=900, **machine)
         report = check_tap(result, may_skip="")
-        assert set(report.skipped) == LACKS_FEATURE[cpu] | skips
+        assert set(report.skipped) == LACKS_FEATURE[cpu] | older.WATCH_SKIPS | skips
         assert "hilps: on, mode enforce" in result.log
         assert not re.search("WARNING:|BUG:", result.log), result.log
         return result.log

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Cores idle, suspend, go off and come back, and always by way of inner memory."""
 
+import older
 import pytest
 from dialogue import PATIENCE, ask, finish, inner_memory
 from firmware import shim
@@ -62,7 +63,7 @@ def test_resume_with_the_mmu_off(run, boot, programs, tmp_path, cpu, options):
     ask(guest, f"{allow_power_down(False)}; /share/survivor 'sleep 0.2'; {allow_power_down(True)}")
     ask(guest, suspend("deep"))
     if cpu == "max":  # these rest on the SCTLR and MAIR that the inner domain restored
-        for program in ("pac_keys", "bti", "mte"):
+        for program in (older.PAC_KEYS, "bti", "mte"):
             ask(guest, f"taskset 1 /share/{program}")
 
     first, second = records = shim.records(guest)

@@ -1,18 +1,21 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The kernel's own selftests give the same results with and without the patches.
 
-`make test` has no time to build the unpatched kernel, so it compares a quick part with a record.
+CI has no time to build the unpatched kernel, so on the default kernel `make test` compares a quick
+part with a record.
 """
 
 import json
 import re
 from pathlib import Path
 
+import older
 import pytest
 from support import TROUBLE
 from upstream import building, cases, catalogue, running
 
 from harness.paths import LOGS
+from harness.settings import DEFAULT_LINUX
 
 RECORD = Path(__file__).parent / "upstream/unpatched.json"
 OUR_COMPLAINT = re.compile(r"hilps: (refused|audited|stopped)")
@@ -41,14 +44,19 @@ def results(boot, tmp_path):
 
 
 @pytest.mark.alone
-def test_quick_part_is_as_recorded(results, build):
-    ours = results(catalogue.QUICK, build())
-    assert cases.departures(ours, json.loads(RECORD.read_text())) == []
+def test_quick_part(results, build):
+    ours = results(catalogue.quick(), build())
+    if older.LINUX == DEFAULT_LINUX:
+        assert cases.departures(ours, json.loads(RECORD.read_text())) == []
+    else:
+        assert cases.count(ours)["pass"] > 0
+        assert cases.differences(ours, results(catalogue.quick(), build(hilps=False))) == []
 
 
 @pytest.mark.matrix
+@older.needing("a record of its selftests")
 def test_record_is_true(results, build):
-    theirs = results(catalogue.QUICK, build(hilps=False))
+    theirs = results(catalogue.quick(), build(hilps=False))
     fresh = LOGS / RECORD.name
     fresh.write_text(json.dumps(theirs, indent=1) + "\n")
     advice = f"to renew the record, copy {fresh} to {RECORD}"

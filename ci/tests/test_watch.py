@@ -6,6 +6,7 @@ import re
 import subprocess
 from pathlib import Path
 
+import older
 import pytest
 from dialogue import ask, finish
 from support import CONFIGS, assert_clean, numbers
@@ -32,7 +33,7 @@ def test_kselftests(run, check_tap, mode, smp):
     result = run(command, smp=smp, append=f"hilps={mode}")
     assert_clean(result)
     report = check_tap(result, may_skip="")
-    assert set(report.skipped) == (LOGS_NOTHING if mode == "off" else set())
+    assert set(report.skipped) == older.WATCH_SKIPS | (LOGS_NOTHING if mode == "off" else set())
     assert "lock.holds" in report.passed
 
 
@@ -160,6 +161,7 @@ def test_configured_out(run, build):
     assert "this kernel lacks CONFIG_HILPS_WATCH" in result.output
 
 
+@older.needing("generated system call tables")
 def test_the_tables_of_calls_are_whole(build):
     """hilpsctl names each 64-bit call, and each 32-bit call that does anything has a twin."""
     generated = build().objects / "arch/arm64/include/generated"

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Pointer authentication works, and a task can turn its IA key off and on. */
+#include <string.h>
 #include <sys/auxv.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -27,16 +28,11 @@ static bool signs(int key)
 	return changes;
 }
 
-int main(void)
+/* The kernel needs IA itself, so each entry and exit goes through the gate while it is off. */
+static void toggle(void)
 {
-	unsigned long before;
 	int status;
 
-	check(getauxval(AT_HWCAP) & HWCAP_PACA);
-	check(signs(PR_PAC_APIAKEY));
-	before = apply(pacia, POINTER, 0);
-
-	/* The kernel needs IA itself, so each entry and exit now goes through the gate. */
 	check(!prctl(PR_PAC_SET_ENABLED_KEYS, PR_PAC_APIAKEY, 0, 0, 0));
 	for (int i = 0; i < 100; i++) {
 		usleep(100);
@@ -47,6 +43,20 @@ int main(void)
 	check(wait(&status) > 0 && !status);
 
 	check(!prctl(PR_PAC_SET_ENABLED_KEYS, PR_PAC_APIAKEY, PR_PAC_APIAKEY, 0, 0));
+}
+
+/* With "fixed", for a kernel that cannot turn keys off. */
+int main(int argc, char **argv)
+{
+	unsigned long before;
+	int status;
+
+	check(getauxval(AT_HWCAP) & HWCAP_PACA);
+	check(signs(PR_PAC_APIAKEY));
+	before = apply(pacia, POINTER, 0);
+
+	if (argc < 2 || strcmp(argv[1], "fixed"))
+		toggle();
 	check(signs(PR_PAC_APIAKEY));
 	check(apply(autia, before, 0) == POINTER);
 

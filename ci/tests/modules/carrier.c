@@ -15,11 +15,11 @@ module_param(never, bool, 0);
 
 static const u32 constant = 0x528b401f + (7 << 5);
 
-static noinline void in_text(void)
+static noinline __section(".text") void in_text(void)
 {
 	asm volatile(MARKER(0));
 	asm volatile(ALTERNATIVE("nop", MARKER(4), ARM64_WORKAROUND_CAVIUM_27456));
-	asm volatile(ALTERNATIVE(MARKER(6), MARKER(5), ARM64_ALWAYS_SYSTEM));
+	asm volatile(ALTERNATIVE(MARKER(6), MARKER(5), ARM64_HAS_CRC32));
 }
 
 static noinline __section(".vendor_code") void in_own_section(void)

@@ -4,6 +4,8 @@
 import shutil
 from pathlib import Path
 
+import older
+
 from harness import Settings, debian, host, source
 from harness.files import digest, fingerprint, staged
 from harness.kernel import COMPILER, Kernel, environment
@@ -11,14 +13,16 @@ from harness.paths import BUILD, CACHE
 from harness.selftests import SELFTESTS
 from harness.steps import Stamp, capture, lock, step
 
-WORK = BUILD / "upstream"
+WORK = BUILD / f"upstream-{older.LINUX}"
 TESTS = WORK / SELFTESTS
 SUITES = ("mm", "exec", "futex", "cpu-hotplug", "lkdtm", "arm64")
+MM = "mm" if older.has("selftests/mm") else "vm"
 COPIED = (
     "include/uapi",
     "mm/gup_test.h",
+    "scripts/subarch.include",
     "tools/include",
-    *(f"{SELFTESTS}/{name}" for name in (*SUITES, "lib.mk", "*.h")),
+    *(f"{SELFTESTS}/{name}" for name in (*SUITES, "vm", "lib.mk", "*.h")),
 )
 # What a folder's programs need beside them
 COMPANIONS = {
@@ -100,6 +104,9 @@ def _make(folder, files, extras):
         "USERLDFLAGS": f"-L{extras}/lib",
     }
     variables = [f"CC={COMPILER}", f"OUTPUT={output}", f"KHDR_INCLUDES=-isystem {WORK}/usr/include"]
+    variables.append("KSFT_KHDR_INSTALL=")  # older ones would export the headers again
+    if folder == "vm":  # it has no USERCFLAGS
+        variables.append(f"EXTRA_CFLAGS={env['USERCFLAGS']} {env['USERLDFLAGS']}")
     if not folder.startswith("arm64/"):
         del env["CFLAGS"]
     headers = ["local_config.h"] if folder == "mm" else []

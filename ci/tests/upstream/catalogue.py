@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from . import lkdtm
-from .building import TESTS
+from .building import MM, TESTS
 
 
 class Program(NamedTuple):
@@ -23,7 +23,17 @@ def _programs(folder, lines):
     return [Program(folder, *command.split(" ", 1)) for command in commands]
 
 
-MM = """
+def _is_there(program):
+    """Whether this kernel's selftests have it. Its Makefile may name it, or take any source."""
+    folder = TESTS / program.folder
+    if not (folder / "Makefile").exists():
+        return False
+    words = re.findall(r"[\w.%-]+", (folder / "Makefile").read_text())
+    name = re.sub(r"0x\d+$", "0x%", program.file)
+    return name in words or (folder / f"testcases/{name}.c").exists()
+
+
+MEMORY = """
     cow, droppable, gup_longterm, gup_test -u, gup_test -a, gup_test -ct -F 0x1 0 19 0x1000
     hugepage-mmap, hugepage-mremap 20, hugepage-shm, hugepage-vmemmap, hugetlb-madvise
     map_hugetlb 32, madv_populate, map_fixed_noreplace, map_populate, mdwe_test, mkdirty
@@ -33,10 +43,14 @@ MM = """
     uffd-stress hugetlb 32 2, uffd-stress hugetlb-private 32 2
     virtual_address_range, compaction_test
 """
+OLDER_MEMORY = """
+    gup_benchmark -U, gup_benchmark -b, userfaultfd anon 4 2, userfaultfd shmem 4 2
+"""
 EXEC = """
     execveat, non-regular, null-argv, recursion-depth
     load_address.0x1000, load_address.0x200000, load_address.0x1000000
     load_address.static.0x1000, load_address.static.0x200000, load_address.static.0x1000000
+    load_address_4096, load_address_2097152, load_address_16777216
 """
 FUTEX = """
     futex_requeue_pi, futex_requeue_pi -b, futex_requeue_pi -b -l, futex_requeue_pi -b -o
@@ -49,7 +63,7 @@ FUTEX = """
 UNSAFE_CRASHES = re.compile("SLAB_|BUDDY_|READ_.*AFTER_FREE|USERCOPY_|FORTIFY_")
 
 QUICK = [
-    *_programs("mm", "madv_populate, mdwe_test, mkdirty, mremap_dontunmap"),
+    *_programs(MM, "madv_populate, mdwe_test, mkdirty, mremap_dontunmap"),
     *_programs("exec", "execveat, null-argv"),
     *_programs("futex/functional", "futex_wait_wouldblock, futex_requeue_pi -b"),
     *_programs("cpu-hotplug", "cpu-on-off-test.sh -a"),
@@ -58,8 +72,20 @@ QUICK = [
 ]
 
 
+def quick():
+    """Return the quick part's programs. The source must have been copied."""
+    return list(filter(_is_there, QUICK))
+
+
 def suite(name):
-    """Return a suite's programs. The source must have been copied."""
+    """The same for a whole suite."""
+    if name == "lkdtm":
+        wanted = [crash for crash in lkdtm.crashes() if not UNSAFE_CRASHES.match(crash)]
+        return [Program("lkdtm", crash) for crash in wanted]
+    return list(filter(_is_there, _of_any_kernel(name)))
+
+
+def _of_any_kernel(name):
     if name == "arm64":
         signal = sorted(path.stem for path in TESTS.glob("arm64/signal/testcases/*.c"))
         return [
@@ -68,11 +94,8 @@ def suite(name):
             *_programs("arm64/pauth", "pac"),
             *_programs("arm64/bti", "btitest, nobtitest"),
         ]
-    if name == "lkdtm":
-        wanted = [crash for crash in lkdtm.crashes() if not UNSAFE_CRASHES.match(crash)]
-        return [Program("lkdtm", crash) for crash in wanted]
     return {
-        "mm": _programs("mm", MM),
+        "mm": _programs(MM, MEMORY + OLDER_MEMORY),
         "exec": _programs("exec", EXEC),
         "futex": _programs("futex/functional", FUTEX),
         "cpu-hotplug": _programs("cpu-hotplug", "cpu-on-off-test.sh, cpu-on-off-test.sh -a"),

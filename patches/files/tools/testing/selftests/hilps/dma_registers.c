@@ -174,12 +174,11 @@ static void named_request_in_text(void)
 
 static void named_in_part(void)
 {
-	int error = try_probe(READ_REGISTER, &(struct probe_request){ FW_CFG_ADDRESS, 0, 0x2000 });
+	struct probe_request two_pages = { FW_CFG_ADDRESS & ~0xfff, 0, 0x2000 };
 
-	check(error == (guarded ? ENOMEM : 0));
-	/* Older kernels have rounded the range to pages. */
+	check(try_probe(READ_REGISTER, &two_pages) == (guarded ? ENOMEM : 0));
 	if (guarded)
-		expect_line("hilps: cannot map 0x?000@0x90200?0: only part of it is guarded");
+		expect_line("hilps: cannot map 0x2000@0x9020000: only part of it is guarded");
 }
 
 static void named_other_ways(void)

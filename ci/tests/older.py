@@ -3,7 +3,7 @@
 
 import pytest
 
-from harness import Settings
+from harness import Settings, source
 
 LINUX = Settings.from_make().linux
 # The first of our kernels that has each
@@ -22,8 +22,7 @@ SINCE = {
 
 
 def has(feature):
-    ours, first = (tuple(map(int, linux.split("."))) for linux in (LINUX, SINCE[feature]))
-    return ours >= first
+    return source.numbers(LINUX) >= source.numbers(SINCE[feature])
 
 
 def needs(feature):

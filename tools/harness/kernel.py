@@ -47,14 +47,23 @@ def _variant(settings: Settings) -> str:
     return f"objects{va}{compiler}{_suffix(settings.config)}{_suffix(settings.fragment)}"
 
 
+def _configs(linux: str) -> list[Path]:
+    """The newest kernel's options, then what changes with each step back to this one."""
+    steps = {
+        source.numbers(file.stem.removeprefix("kernel-")): file
+        for file in HARNESS.glob("kernel-*.config")
+    }
+    taken = sorted((v for v in steps if v >= source.numbers(linux)), reverse=True)
+    return [HARNESS / "kernel.config", *(steps[version] for version in taken)]
+
+
 def requested(settings: Settings) -> kconfig.Options:
     """Return the options that must hold, on top of tinyconfig or the user's CONFIG."""
     options = {"CONFIG_HILPS": "y"} if settings.hilps else {}
     if not settings.config:
-        options |= {f"CONFIG_ARM64_VA_BITS_{settings.va}": "y"}
-        options |= kconfig.read(HARNESS / "kernel.config")
-        if (older := HARNESS / f"kernel-{settings.linux}.config").exists():
-            options |= kconfig.read(older)
+        options |= {"CONFIG_ARM64_VA_BITS_39": "n", f"CONFIG_ARM64_VA_BITS_{settings.va}": "y"}
+        for file in _configs(settings.linux):
+            options |= kconfig.read(file)
     return options | (kconfig.read(settings.fragment) if settings.fragment else {})
 
 

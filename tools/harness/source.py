@@ -53,6 +53,11 @@ def version(tree: Path, fields: str = "VERSION|PATCHLEVEL") -> str:
     return ".".join(re.findall(rf"^(?:{fields})[ \t]*:?=[ \t]*(\d+)", makefile, re.MULTILINE))
 
 
+def numbers(linux: str) -> tuple[int, ...]:
+    """Return a version in a form that sorts."""
+    return tuple(map(int, linux.split(".")))
+
+
 def check_version(tree: Path, origin: Path, linux: str) -> None:
     found = version(tree)
     require(found, "KERNEL_SRC", origin, "holds no kernel source")

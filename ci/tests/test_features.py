@@ -11,12 +11,13 @@ from dialogue import ask, finish, read_register
 from firmware import shim
 from support import assert_clean, numbers
 
-from harness import host
+from harness import Settings, host
 
 GATE = range(0xFFFFE10000000000, 0xFFFFE10000003000)
 LOOP_VECTORS, FIRMWARE_VECTORS = GATE.start + 0x1800, GATE.start + 0x2000
-KERNEL_START = 0xFFFFFF8000000000
-USER_END = 1 << 39
+VA = Settings.from_make().va
+KERNEL_START = {39: 0xFFFFFF8000000000, 48: 0xFFFFF00000000000}[VA]
+USER_END = 1 << VA
 CORTEX_A73 = 0x410FD092
 CALLS = 2000  # as many as compat/tls.S makes
 STATS = "cat /sys/kernel/hilps/stats"

@@ -122,6 +122,17 @@ def test_spectre_workarounds_in_firmware(boot_a73, tmp_path):
     finish(guest)
 
 
+def test_an_unprivileged_filter_ends_with_the_workaround(boot_a73, build):
+    """Where the JIT adds it at all, which early point releases do not."""
+    guest = boot_a73()
+    assert ask(guest, "cat /proc/sys/net/core/bpf_jit_enable") == "1\n"
+    root, nobody = (calls_during(guest, f"/share/filter {uid} {CALLS}") for uid in (0, 65534))
+    added = (nobody.workaround_3_a64 - root.workaround_3_a64) / CALLS
+    adds_it = "is_spectre_bhb_fw_mitigated" in (build().objects / "System.map").read_text()
+    assert round(added) == adds_it
+    finish(guest)
+
+
 @pytest.mark.parametrize(
     ("ssbd", "on", "off"),
     [("force-on", 1, 0), pytest.param("force-off", 0, 1, marks=pytest.mark.matrix)],

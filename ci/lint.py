@@ -25,7 +25,7 @@ EXCUSES = {
     (".S", "/asm.h", "/asm/hilps.h", "/hilps_compat.h", "-as-macros.patch"): "SPACING,LINE_SPACING",
     ("-as-macros.patch",): "LINE_CONTINUATIONS,PREFER_FALLTHROUGH",
     # Stand-ins for what an older kernel lacks
-    ("/hilps_compat.h", "/churn_bpf.c"): "LINUX_VERSION_CODE,CONSTANT_COMPARISON",
+    ("/hilps_compat.h",): "LINUX_VERSION_CODE,CONSTANT_COMPARISON",
     ("/older.h",): "MACRO_WITH_FLOW_CONTROL",
 }
 DIAGNOSTIC = re.compile(r"^(\S+?):\d+:\d+: (?:warning|error): .*", re.MULTILINE)

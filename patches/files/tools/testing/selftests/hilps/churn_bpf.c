@@ -2,19 +2,27 @@
 /* Have the JIT compile a program, and a second one that a trampoline runs before it. */
 #include <linux/bpf.h>
 #include <linux/btf.h>
-#include <linux/version.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
+#include <sys/utsname.h>
 
 #include "churn.h"
 
 #define STRINGS		"\0int\0answer"
 #define FUNCTION_TYPE	3
-#define HAS_TRAMPOLINES	(LINUX_VERSION_CODE >= KERNEL_VERSION(6, 0, 0))
 
 /* The kernel wants all that a command does not use to be zero, so each one clears this. */
 static union bpf_attr attr;
+
+/* The headers may be the toolchain's, so ask the kernel itself. */
+static bool has_trampolines(void)
+{
+	struct utsname system;
+
+	return !uname(&system) && atoi(system.release) >= 6;
+}
 
 static int bpf(enum bpf_cmd command, __u32 *retval)
 {
@@ -155,12 +163,12 @@ void bpf_round(int round)
 
 	/* The statistics are behind a static key in the kernel's own text. */
 	stats = bpf(BPF_ENABLE_STATS, NULL);
-	if (HAS_TRAMPOLINES) {
+	if (has_trampolines()) {
 		attr.raw_tracepoint.prog_fd = fentry;
 		link = bpf(BPF_RAW_TRACEPOINT_OPEN, NULL);
 	}
-	check(run(program) == answer && read_cell(cell) == (HAS_TRAMPOLINES ? round + 1 : 0));
-	if (HAS_TRAMPOLINES)
+	check(run(program) == answer && read_cell(cell) == (has_trampolines() ? round + 1 : 0));
+	if (has_trampolines())
 		close(link);
 	close(stats);
 

@@ -57,6 +57,10 @@ def test_kselftests(run, check_tap, mode, switch, cpu, smp):
     assert "WARNING:" not in result.log
 
 
+def test_the_runner_finds_its_time_limit(run):
+    assert run(f"cat {KSELFTESTS}/hilps/settings").output == "timeout=600\n"
+
+
 @pytest.mark.parametrize(
     ("mode", "cpu"),
     [("enforce", "cortex-a53"), matrix("off", "cortex-a53"), matrix("enforce", "max")],

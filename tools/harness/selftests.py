@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Cross-build our kselftests and their module."""
 
+import shutil
 from pathlib import Path
 
 from . import host
@@ -43,6 +44,10 @@ def _build_programs(kernel: Kernel, output: Path, installed: Path) -> None:
     ]
     make = ["make", "-C", str(kernel.tree.src / SELFTESTS), host.jobs()]
     step("Building the kselftests", [*make, *variables, "install"], environment())
+    # Our files are links in the tree, and Linux 5.10 copies a link as a link.
+    for link in filter(Path.is_symlink, installed.glob("hilps/*")):
+        link.unlink()
+        shutil.copy(SOURCE / link.name, link)
 
 
 def _build_module(kernel: Kernel, copy: Path, installed: Path) -> None:

@@ -7,8 +7,8 @@ TEST_GEN_PROGS := isolation churn watch protect scc
 # It needs devices of QEMU's, so it is installed but not run.
 TEST_GEN_PROGS_EXTENDED := dma
 TEST_GEN_FILES := subject scc_subject
-# Linux 5.10 does not install it unasked, and would copy a link as a link.
-TEST_FILES := $(realpath settings)
+# Linux 5.10 does not install it unasked.
+TEST_FILES := settings
 LOCAL_HDRS += churn.h common.h dma.h dma_probe.h isolation.h protect.h pry.h scc.h \
 	      scc_subject.h spy.h subject.h watch.h
 

@@ -19,8 +19,13 @@ from harness.settings import DEFAULT_LINUX
 
 RECORD = Path(__file__).parent / "upstream/unpatched.json"
 OUR_COMPLAINT = re.compile(r"hilps: (refused|audited|stopped)")
-# Somewhat below what 6.12.122 passes
-MINIMUM = {"mm": 850, "exec": 80, "futex": 28, "cpu-hotplug": 2, "lkdtm": 35, "arm64": 155}
+FAILURE_LINES = 8
+# Somewhat below what Debian's kernels pass. Many older programs count as one case.
+MINIMUM = {
+    "6.12": {"mm": 850, "exec": 80, "futex": 28, "cpu-hotplug": 2, "lkdtm": 35, "arm64": 155},
+    "6.1": {"mm": 36, "exec": 32, "futex": 28, "cpu-hotplug": 2, "lkdtm": 35, "arm64": 120},
+    "5.10": {"mm": 13, "exec": 9, "futex": 12, "cpu-hotplug": 1, "lkdtm": 33, "arm64": 19},
+}
 
 
 @pytest.fixture
@@ -38,6 +43,9 @@ def results(boot, tmp_path):
             assert not trouble.search(run.log), f"{program}:\n{run.log}"
         found = cases.of_runs(runs)
         print(f"\n{images.objects.parent.name}: {dict(cases.count(found))}")
+        for program, run in runs.items():
+            if program.folder != "lkdtm" and cases.count({program: found[str(program)]})["fail"]:
+                print(f"{program} fails:", *run.output.splitlines()[-FAILURE_LINES:], sep="\n  ")
         return found
 
     return results
@@ -68,8 +76,8 @@ def test_record_is_true(results, build):
 def test_same_as_unpatched(results, build, suite):
     programs = catalogue.suite(suite)
     ours, theirs = (results(programs, build(hilps=hilps)) for hilps in (True, False))
-    assert cases.count(ours)["pass"] >= MINIMUM[suite]
     assert cases.differences(ours, theirs) == []
+    assert cases.count(ours)["pass"] >= MINIMUM[older.LINUX][suite]
 
 
 def tap(names, last="ok 99 last", status=0):

@@ -10,7 +10,8 @@ _RESULT = re.compile(r"^(ok|not ok) \d+ ?(.*)", re.MULTILINE)
 _DIRECTIVE = re.compile(r"# (SKIP|XFAIL)\b ?")
 _ADDRESS = re.compile(r"0x[0-9a-f]{6,}")
 # mrelease_test races its child's exit, and tries again with more memory until it wins.
-_ATTEMPT = re.compile(r"(?<=reaping a child) with \d+MB.*")
+# An older compaction_test says how many pages it got, which depends on the free memory.
+_AMOUNT = re.compile(r"(?<=reaping a child) with \d+MB.*|(?<=huge pages allocated) = \d+")
 _STATUS = {0: "pass", 4: "skip"}
 
 
@@ -29,7 +30,7 @@ def of_output(output, status):
     """The exit status is a case too, unless it only says that the printed cases went well."""
     cases, seen = {}, Counter()
     for verdict, text in _RESULT.findall(output):
-        name = _ADDRESS.sub("ADDRESS", _ATTEMPT.sub("", _DIRECTIVE.sub("", text))).strip()
+        name = _ADDRESS.sub("ADDRESS", _AMOUNT.sub("", _DIRECTIVE.sub("", text))).strip()
         seen[name] += 1
         directive = _DIRECTIVE.search(text)
         outcome = "fail" if verdict == "not ok" else directive[1].lower() if directive else "pass"

@@ -35,7 +35,7 @@ def _is_there(program):
 
 MEMORY = """
     cow, droppable, gup_longterm, gup_test -u, gup_test -a, gup_test -ct -F 0x1 0 19 0x1000
-    hugepage-mmap, hugepage-mremap 20, hugepage-shm, hugepage-vmemmap, hugetlb-madvise
+    hugepage-mmap, hugepage-mremap 20 {file}, hugepage-shm, hugepage-vmemmap, hugetlb-madvise {file}
     map_hugetlb 32, madv_populate, map_fixed_noreplace, map_populate, mdwe_test, mkdirty
     mlock-random-test, mlock2-tests, mrelease_test, mremap_dontunmap, mremap_test, mseal_test
     on-fault-limit
@@ -95,7 +95,7 @@ def _of_any_kernel(name):
             *_programs("arm64/bti", "btitest, nobtitest"),
         ]
     return {
-        "mm": _programs(MM, MEMORY + OLDER_MEMORY),
+        "mm": _programs(MM, MEMORY.format(file="huge/file" if MM == "vm" else "") + OLDER_MEMORY),
         "exec": _programs("exec", EXEC),
         "futex": _programs("futex/functional", FUTEX),
         "cpu-hotplug": _programs("cpu-hotplug", "cpu-on-off-test.sh, cpu-on-off-test.sh -a"),

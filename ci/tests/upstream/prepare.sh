@@ -11,3 +11,9 @@ cp /share/lib/* /usr/lib/
 echo 512M >/sys/block/zram0/disksize
 mkswap /dev/zram0
 swapon /dev/zram0
+
+# Older ones take their huge pages from files.
+if [ -d /share/vm ]; then
+	mkdir /share/vm/huge
+	mount -t hugetlbfs none /share/vm/huge
+fi

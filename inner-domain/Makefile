@@ -10,17 +10,23 @@
 # SCC=y adds sealed modules to that in the same way, and SCC_PAGER=y their pager.
 # DMA=n leaves out the dma rule.
 #
+# LEVEL=el2, el3 or sel1 builds it for a hypervisor, a monitor or a secure
+# payload, with none of those.
+#
 # Kbuild runs this too. It passes in its tools, but none of its flags.
 
 here := $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))
 O ?= build
 SODIUM ?= $(here)/libsodium
 include $(here)/crypto/sodium.mk
+LEVEL := el1
+ifeq ($(LEVEL),el1)
 WATCH ?= $(if $(sodium-hash-sources),y,n)
+DMA ?= y
+endif
 PROTECT ?= $(WATCH)
 SCC ?= $(PROTECT)
 SCC_PAGER ?= $(SCC)
-DMA ?= y
 
 ifeq ($(origin CC),default)
 CC := $(CROSS_COMPILE)gcc
@@ -32,9 +38,22 @@ OBJCOPY ?= $(CROSS_COMPILE)objcopy
 
 find = $(sort $(wildcard $(addprefix $(here)/,$(1))))
 
-sources := $(call find,core/*.c el1/*.c) \
-	   $(here)/el1/entry.S $(here)/el1/firmware.S $(here)/el1/gate.S
+firmware-calls := $(call find,core/firmware.c arm64/firmware.S)
+sources := $(filter-out $(firmware-calls),$(call find,core/*.c arm64/*.c))
+
+ifeq ($(LEVEL),el1)
+sources += $(call find,el1/*.c el1/entry.S el1/gate.S) $(firmware-calls)
 includes := -I$(here)/include -I$(here)/el1
+else
+$(if $(call find,ttbr0/$(LEVEL)/level.h),,$(error LEVEL must be el1, el2, el3 or sel1))
+$(if $(filter y,$(WATCH) $(DMA)),$(error only LEVEL=el1 has services))
+sources := $(filter-out %/hide.c %/list.c,$(sources)) \
+	   $(call find,ttbr0/*.c ttbr0/*.S ttbr0/$(LEVEL)/*.c) \
+	   $(if $(filter el2,$(LEVEL)),$(firmware-calls))
+includes := -I$(here)/include -I$(here)/ttbr0 -I$(here)/ttbr0/$(LEVEL)
+# Firmware runs with alignment checks on.
+level-flags := -mstrict-align
+endif
 
 ifeq ($(WATCH),y)
 $(if $(sodium-hash-sources),,$(error the watch service needs libsodium's sources in $(SODIUM)))
@@ -72,7 +91,7 @@ cflags := -std=gnu11 -O2 -g -Wall -Wextra -Wno-unused-parameter -Wmissing-protot
 	  -fno-stack-protector -fno-asynchronous-unwind-tables -fno-unwind-tables \
 	  -mlittle-endian -mgeneral-regs-only -mbranch-protection=none \
 	  -mno-outline-atomics -mfix-cortex-a53-835769 -ffixed-x15 -ffixed-x18 \
-	  -mcmodel=tiny -Wframe-larger-than=2048
+	  -mcmodel=tiny -Wframe-larger-than=2048 $(level-flags)
 $(O)/libsodium/%.o $(O)/crypto/%.o: cflags += -ffunction-sections -fdata-sections
 
 $(O)/inner-domain.bin: $(O)/inner-domain.elf
@@ -83,10 +102,11 @@ $(O)/objects: FORCE
 	@mkdir -p $(@D)
 	@echo $(objects) | cmp -s - $@ || echo $(objects) >$@
 
-# Compile again when a service comes or goes.
+# Compile again for another level, or when a service comes or goes.
+options := $(LEVEL) $(WATCH) $(PROTECT) $(DMA)
 $(O)/services: FORCE
 	@mkdir -p $(@D)
-	@echo $(WATCH) $(PROTECT) $(DMA) | cmp -s - $@ || echo $(WATCH) $(PROTECT) $(DMA) >$@
+	@echo $(options) | cmp -s - $@ || echo $(options) >$@
 
 $(filter-out $(library),$(objects)) $(O)/blob.lds: $(O)/services
 
@@ -106,9 +126,9 @@ $(O)/%.S.o: $(here)/%.S $(here)/Makefile
 	@mkdir -p $(@D)
 	@$(CC) $(includes) -D__ASSEMBLY__ -mlittle-endian -g -MMD -MP -c $< -o $@
 
-$(O)/blob.lds: $(here)/el1/blob.lds.S
+$(O)/blob.lds: $(here)/arm64/blob.lds.S
 	@mkdir -p $(@D)
-	@$(CC) $(includes) -D__ASSEMBLY__ -E -P -MMD -MP -MT $@ -MF $@.d $< -o $@
+	@$(CC) $(includes) -D__ASSEMBLY__ -E -P -MMD -MP -MT $@ -MF $(O)/script.d $< -o $@
 
 sparse:
 	@for file in $(filter %.c,$(sources)); do \
@@ -116,7 +136,7 @@ sparse:
 			-isystem $(shell $(CC) -print-file-name=include) $(includes) $$file || exit; \
 	done
 
--include $(objects:.o=.d) $(O)/blob.lds.d
+-include $(objects:.o=.d) $(O)/script.d
 
 .PHONY: sparse FORCE
 .DELETE_ON_ERROR:

@@ -4,6 +4,7 @@
 #define CORE_BASE_H
 
 #include <hilps/boot.h>
+#include <level.h>
 
 typedef u64 phys_t;
 

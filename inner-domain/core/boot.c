@@ -49,7 +49,7 @@ static bool walk(phys_t root, enum visit (*visit)(enum hilps_role table, u64 des
 
 		if (desc & DESC_VALID) {
 			examine(pa, desc);
-			next = visit(table, desc);
+			next = refuse_reserved(table, pa) ? VISIT_FAILED : visit(table, desc);
 		}
 		if (next == VISIT_FAILED)
 			return false;

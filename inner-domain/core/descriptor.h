@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* VMSAv8-64 stage-1 descriptors, with 4 KiB pages and 48 address bits. */
+/* VMSAv8-64 descriptors, with 4 KiB pages and 48 address bits. */
 #ifndef CORE_DESCRIPTOR_H
 #define CORE_DESCRIPTOR_H
 
@@ -8,17 +8,20 @@
 #define DESC_VALID	BIT(0)
 #define DESC_TYPE	GENMASK(1, 0)
 #define DESC_TABLE	3		/* at level 3, a page */
-#define DESC_RDONLY	BIT(7)
+#define DESC_RDONLY	BIT(7)		/* at stage 2, the opposite */
 #define DESC_AF		BIT(10)
 #define DESC_NG		BIT(11)
 #define DESC_ADDRESS	GENMASK(47, 12)
 #define DESC_RES0	GENMASK(49, 48)
-#define DESC_TABLE_RES0	GENMASK(51, 48)
 #define DESC_DBM	BIT(51)
 #define DESC_CONT	BIT(52)
-#define DESC_PXN	BIT(53)
+#define DESC_PXN	BIT(LEVEL_EL == 1 ? 53 : 54)	/* with no EL0, there is one such bit */
 #define DESC_UXN	BIT(54)
 #define DESC_WAS_DIRTY	BIT(55)		/* for software */
+#define DESC_NS_TABLE	BIT(63)
+
+/* A secure walk that went on in non-secure memory would leave the checked tables. */
+#define DESC_TABLE_RES0	(GENMASK(51, 48) | (LEVEL_IS_SECURE ? DESC_NS_TABLE : 0))
 
 #define KERNEL_ROOT_LEVEL 1
 #define LAST_LEVEL	3

@@ -48,6 +48,8 @@ static u64 replace(enum hilps_role table, phys_t pa, u64 desc, const u64 *expect
 
 	if (expected && old != *expected)
 		return old;
+	if ((desc & DESC_VALID) && refuse_reserved(table, pa))
+		return 0;
 	if (role_is_kernel(table) && desc != old &&
 	    violates(HILPS_RULE_SEALED, seal_pins(pa, desc)))
 		return 0;
@@ -99,7 +101,7 @@ static __always_inline bool try_page(phys_t pa, u64 desc, const u64 *expected, u
 	struct frame *frame;
 	bool ordinary;
 
-	if (unlikely(index >= ram.size || pa % sizeof(desc)) || !checking())
+	if (!LEVEL_HAS_PROCESSES || unlikely(index >= ram.size || pa % sizeof(desc)) || !checking())
 		return false;
 	frame = &ram.frames[index];
 	if (!frame_try_lock(frame, HILPS_ROLE_USER_L3))

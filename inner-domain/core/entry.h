@@ -11,12 +11,20 @@
 #define CORE_ENTRY_H
 
 #include "frame.h"
+#include "rule.h"
 
 bool entry_get(enum hilps_role table, u64 desc);
 
 bool leaf_get(enum hilps_role table, u64 desc);
 void leaf_put(enum hilps_role table, u64 desc);
 void leaf_share(enum hilps_role table, u64 desc, u64 copies);
+
+/* Refuse to use an entry that a wrong TCR could take for one on the way to the gate. */
+static inline bool refuse_reserved(enum hilps_role table, phys_t entry)
+{
+	return refuse_if(HILPS_RULE_GATE, table == HILPS_ROLE_KERNEL_L1 &&
+			 entry % PAGE_SIZE / sizeof(u64) >= LEVEL_ROOT_ENTRIES);
+}
 
 bool refuse_table(phys_t pa);
 

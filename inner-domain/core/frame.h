@@ -206,6 +206,12 @@ static inline bool role_is_kernel(enum hilps_role role)
 	return role >= HILPS_ROLE_KERNEL_L1 && !role_is_hidden(role);
 }
 
+/* Where a hypervisor is the kernel, a user's tables are a guest's, of stage 2. */
+static inline bool role_is_stage2(enum hilps_role table)
+{
+	return LEVEL_HAS_GUESTS && !role_is_kernel(table);
+}
+
 static inline unsigned int role_level(enum hilps_role table)
 {
 	return table % 4;

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * All that the core needs from the hardware. The build picks one directory that
- * provides it: el1/ for the real thing, host/ for the tests.
+ * provides it: el1/ for Linux, ttbr0/ for the other levels, host/ for the tests.
+ * What the real ones share is in arm64/.
  */
 #ifndef CORE_HW_H
 #define CORE_HW_H

@@ -23,7 +23,7 @@ static __always_inline struct leaf leaf_decode(enum hilps_role table, u64 desc)
 		.pa = desc & DESC_ADDRESS & ~(size - 1),
 		.size = size,
 		.span = span,
-		.writable = desc_is_writable(desc),
+		.writable = desc_is_writable(role_is_stage2(table) ? desc ^ DESC_RDONLY : desc),
 		.executable = role_is_kernel(table) && !(desc & DESC_PXN),
 	};
 }
@@ -37,12 +37,17 @@ static bool is_malformed(const struct leaf *leaf, unsigned int level, u64 desc)
 	       leaf->span >= NR_SPAN_SIZES;
 }
 
-/* An address that is neither RAM nor a known device may be a mirror of RAM. */
-static bool check_device(const struct leaf *leaf, u64 desc)
+/*
+ * An address that is neither RAM nor a known device may be a mirror of RAM. A
+ * guest's own RAM counts as a device, so what it executes is its own affair.
+ */
+static bool check_device(enum hilps_role table, const struct leaf *leaf, u64 desc)
 {
+	const u64 never = role_is_stage2(table) ? 0 : DESC_PXN | DESC_UXN;
+
 	return !refuse_if(HILPS_RULE_FRAMES, overlaps_ram(leaf->pa, leaf->size)) &&
 	       !violates(HILPS_RULE_FRAMES, !is_device(leaf->pa, leaf->size)) &&
-	       !violates(HILPS_RULE_FRAMES, ~desc & (DESC_PXN | DESC_UXN)) &&
+	       !violates(HILPS_RULE_FRAMES, ~desc & never) &&
 	       !violates(HILPS_RULE_DMA, leaf->writable && overlaps_guard(leaf->pa, leaf->size));
 }
 
@@ -85,7 +90,7 @@ static bool ram_get(const struct bank *bank, enum hilps_role table, const struct
 
 static bool check_user(enum hilps_role table, u64 desc)
 {
-	const u64 bits = DESC_PXN | DESC_NG;
+	const u64 bits = role_is_stage2(table) ? 0 : DESC_PXN | DESC_NG;
 
 	return !violates(HILPS_RULE_FRAMES, !role_is_kernel(table) && (desc & bits) != bits);
 }
@@ -114,7 +119,7 @@ bool leaf_get(enum hilps_role table, u64 desc)
 
 	bank = bank_find(leaf.pa, leaf.size);
 	if (!bank)
-		return check_user(table, desc) && check_device(&leaf, desc);
+		return check_user(table, desc) && check_device(table, &leaf, desc);
 
 	span = bank_span(bank, leaf.pa, leaf.span);
 	if (HILPS_HIDING && !check_hidden(span, &leaf))

@@ -35,6 +35,11 @@
 			 SCTLR_MSCEN | SCTLR_ENFPM | SCTLR_ENTP2 | SCTLR_TIDCP)
 #define SCTLR_MAY_CLEAR	(SCTLR_FREE | SCTLR_SPAN | SCTLR_UCT | SCTLR_UCI)
 
+/* Only EL1 has these. At the other levels their bits are reserved. */
+#define SCTLR_FOR_EL0	(SCTLR_CP15BEN | SCTLR_SED | SCTLR_UCT | SCTLR_SPAN | SCTLR_UCI | \
+			 SCTLR_MSCEN | SCTLR_ENFPM | SCTLR_ENTP2 | SCTLR_TIDCP)
+#define SCTLR_RESERVED	(LEVEL_EL == 1 ? 0 : SCTLR_FOR_EL0)
+
 /* The inner domain itself runs on these, so audit mode cannot let them change. */
 #define SCTLR_VITAL	(SCTLR_M | SCTLR_C | SCTLR_EIS | SCTLR_EE)
 #define MAIR_VITAL	GENMASK(7, 0)
@@ -49,13 +54,14 @@ void registers_lock_down(void)
 
 static bool sctlr_allowed(u64 old, u64 new)
 {
-	return !(~old & new & ~SCTLR_MAY_SET) && !(old & ~new & ~SCTLR_MAY_CLEAR);
+	return !(~old & new & ~SCTLR_MAY_SET) && !(old & ~new & ~SCTLR_MAY_CLEAR) &&
+	       !((old ^ new) & SCTLR_RESERVED);
 }
 
 static bool vbar_allowed(u64 vbar)
 {
-	for (unsigned int i = 0; i < HILPS_NR_VECTORS; i++)
-		if (vbar == HILPS_VECTORS(i))
+	for (unsigned int i = 0; i < LEVEL_NR_VECTORS; i++)
+		if (vbar == LEVEL_VECTORS(i))
 			return true;
 	return false;
 }
@@ -83,8 +89,8 @@ u64 call_set_register(u64 reg, u64 value, u64 a2)
 {
 	u64 old;
 
-	if (refuse_if(HILPS_RULE_CALL, reg >= HILPS_NR_REGS))
-		return 0;
+	if (unlikely(reg >= HILPS_NR_REGS))
+		return set_level_register(reg, value, 0);
 
 	old = reg == HILPS_REG_TCR ? boot.tcr : hw_read_register(reg);
 	if (value != old && check_change(reg, old, value))

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What is left of a service that is not linked in. */
+/* What is left of a service that is not linked in, or of a call that a level lacks. */
 #include "calls.h"
+#include "registers.h"
 #include "rule.h"
 #include "services.h"
 
@@ -37,6 +38,13 @@ static u64 absent(u64 a0, u64 a1, u64 a2)
 
 #define OPTIONAL(name)	__weak __alias(absent) typeof(absent) call_##name
 
+__weak __alias(absent) typeof(absent) set_level_register;
+
+OPTIONAL(mitigate);
+OPTIONAL(firmware);
+OPTIONAL(set_entries);
+OPTIONAL(clear_entries);
+OPTIONAL(fork_entries);
 OPTIONAL(judge);
 OPTIONAL(tell);
 OPTIONAL(read_log);

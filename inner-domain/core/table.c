@@ -100,8 +100,9 @@ static void claim(const phys_t *batch, u64 count, enum hilps_role role)
 /* The kernel's roots hang in the private root, which never changes. */
 static bool is_claimable(u64 role)
 {
-	return (role >= HILPS_ROLE_USER_L0 && role <= HILPS_ROLE_USER_L3) ||
-	       role == HILPS_ROLE_KERNEL_L2 || role == HILPS_ROLE_KERNEL_L3;
+	if (role >= HILPS_ROLE_USER_L0 && role <= HILPS_ROLE_USER_L3)
+		return LEVEL_HAS_PROCESSES || LEVEL_HAS_GUESTS;
+	return role == HILPS_ROLE_KERNEL_L2 || role == HILPS_ROLE_KERNEL_L3;
 }
 
 u64 call_claim_tables(u64 count, u64 role, u64 a2)

@@ -23,6 +23,8 @@ static bool scan(phys_t pa, const u32 *words, u64 size)
 {
 	u64 count = size / sizeof(*words), bad = hilps_scan(words, count);
 
+	while (bad < count && level_allows(words[bad]))
+		bad += 1 + hilps_scan(words + bad + 1, count - bad - 1);
 	if (bad < count)
 		examine(pa + bad * sizeof(*words), words[bad]);
 	return !violates(HILPS_RULE_SCAN, bad < count);

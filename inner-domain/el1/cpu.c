@@ -2,15 +2,6 @@
 /* Bring the cores into the inner domain. */
 #include "el1.h"
 
-#define CHECK_OFFSET(type, field, offset) \
-	_Static_assert(offsetof(type, field) == (offset), "entry.S is out of step")
-
-CHECK_OFFSET(struct hilps_boot, tcr, BOOT_TCR);
-CHECK_OFFSET(struct hilps_boot, mair, BOOT_MAIR);
-CHECK_OFFSET(struct hilps_boot, sctlr, BOOT_SCTLR);
-CHECK_OFFSET(struct hilps_boot, root, BOOT_ROOT);
-CHECK_OFFSET(struct hilps_boot, empty_root, BOOT_EMPTY_ROOT);
-CHECK_OFFSET(struct hilps_boot, idmap_root, BOOT_IDMAP_ROOT);
 CHECK_OFFSET(struct el1_cpu, core.status, CPU_STATUS);
 CHECK_OFFSET(struct el1_cpu, core.address, CPU_STATUS + 8);
 CHECK_OFFSET(struct el1_cpu, zeroes, CPU_ZEROES);

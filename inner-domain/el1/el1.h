@@ -3,7 +3,7 @@
 #ifndef EL1_EL1_H
 #define EL1_EL1_H
 
-#include <hilps/boot.h>
+#include "../arm64/offsets.h"
 
 #define TCR_T0SZ_MASK		0x3f
 #define TCR_EPD0		(1 << 7)
@@ -12,14 +12,6 @@
 /* The bits in which the inner TCR differs from the outer one. */
 #define TCR_INNER_FLIP		(((HILPS_OUTER_T1SZ ^ HILPS_INNER_T1SZ) << TCR_T1SZ_SHIFT) | \
 				 TCR_A1 | TCR_EPD0)
-
-/* struct hilps_boot */
-#define BOOT_TCR		0
-#define BOOT_MAIR		8
-#define BOOT_SCTLR		16
-#define BOOT_ROOT		24
-#define BOOT_EMPTY_ROOT		32
-#define BOOT_IDMAP_ROOT		40
 
 /* struct el1_cpu tops each CPU's area, and its stack grows down from there. */
 #define CPU_OFFSET		(HILPS_CPU_SIZE - 512)
@@ -36,7 +28,6 @@
 #define CONTEXT_V		304
 
 /* An open hash table from the affinity in MPIDR to struct el1_cpu. */
-#define CPU_KEY_BITS		0xff000000	/* set in a key, so none is 0 */
 #define CPU_HASH_FACTOR		0x9e3779b1
 #define CPU_HASH_SHIFT		23
 #define CPU_HASH_SLOTS		((1 << (32 - CPU_HASH_SHIFT)) + HILPS_MAX_CPUS)

@@ -1,11 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* The ways into the inner domain: from the gate, the loader and the firmware. */
-#include "asm.h"
+#include "../arm64/asm.h"
+#include "el1.h"
 
-#define SSBS		s3_3_c4_c2_6
 #define TCR2_EL1	s3_0_c2_c0_3
-#define ID_AA64MMFR3	s3_0_c0_c7_3
-#define DAIF_ALL	0x3c0
 #define CPU_HASH	(HILPS_HEADER - 16)
 
 	/*
@@ -84,10 +82,7 @@ broke_a_rule:
 	.org	CPU_HASH
 	.quad	CPU_HASH_FACTOR, cpu_slots
 
-	/* struct hilps_header */
-	.org	HILPS_HEADER
-	.word	text_end_offset, rodata_end_offset, end_offset, gate_offset, boot_offset
-	.word	boot_entry_offset, cpu_entry_offset
+	header
 
 /*
  * The loader calls this through the idmap, with DAIF masked. It returns like a

@@ -8,7 +8,8 @@
  * breaks the line meets the same check in the vectors. A TCR so wrong that
  * neither can be fetched faults for ever: see docs/architecture.md.
  */
-#include "asm.h"
+#include "../arm64/asm.h"
+#include "el1.h"
 
 	/* Have gate.c fill in the instructions that follow. */
 	.macro	site, kind, index = 0

@@ -1,19 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The hot parts of the hardware layer, and its helpers. */
+/* The hot parts of the hardware layer. */
 #ifndef EL1_HW_INLINE_H
 #define EL1_HW_INLINE_H
 
-#define read_sysreg(r) ({					\
-	u64 __value;						\
-	asm volatile("mrs %0, " #r : "=r" (__value));		\
-	__value;						\
-})
-
-#define write_sysreg(v, r)	asm volatile("msr " #r ", %0" : : "r" ((u64)(v)) : "memory")
-#define isb()			asm volatile("isb" : : : "memory")
-#define dsb(scope)		asm volatile("dsb " #scope : : : "memory")
-
-#define TTBR_ASID_SHIFT		48
+#include "../arm64/arch.h"
 
 struct el1_cpu {
 	struct cpu core;
@@ -30,21 +20,6 @@ register struct el1_cpu *this_el1_cpu asm("x15");
 static inline struct cpu *this_cpu(void)
 {
 	return &this_el1_cpu->core;
-}
-
-static inline void hw_relax(void)
-{
-	asm volatile("yield" : : : "memory");
-}
-
-static inline void hw_publish(void)
-{
-	dsb(ishst);
-}
-
-static inline u64 hw_counter(void)
-{
-	return read_sysreg(cntvct_el0);
 }
 
 static inline bool hw_is_inner_asid(u16 asid)

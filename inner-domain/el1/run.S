@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Run private code at EL0 from within a call, so that its exceptions never reach Linux. */
-#include "asm.h"
+#include "../arm64/asm.h"
+#include "el1.h"
 
-#define SSBS		s3_3_c4_c2_6
 #define CPACR_FP_ONLY	(3 << 20)
 #define INNER_ASID	(HILPS_INNER_ASID << 48)
 /* The kernel has the PAC keys and the tags, so neither may have an effect. */

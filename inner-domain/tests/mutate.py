@@ -259,6 +259,8 @@ def find_mutants(path: Path) -> Iterator[Mutant]:
         if not source[source.rfind("\n", 0, start) + 1].isspace():
             continue  # its definition
         call = source[start:end]
+        if "LEVEL_ROOT_ENTRIES" in call:
+            continue  # Linux's level reserves nothing; test_levels_gate.py has this check
         function = re.findall(r"^\w[^\n(]*?(\w+)\(", source[:start], flags=re.M)[-1]
         yield Mutant(
             path,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The only SMC and HVC in the machine. */
+/* The only SMC and HVC at this level. */
 #include "asm.h"
 
 	.macro	transfer, op

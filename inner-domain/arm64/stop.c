@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A core's last words. Linux cannot print them, for it must not run again. */
+/* A core's last words. The outer domain cannot print them, for it must not run again. */
 #include "../core/lock.h"
-#include "el1.h"
 
 static struct lock console_lock;
 
@@ -44,9 +43,9 @@ void hw_stop(u64 tcr)
 		lock(&console_lock);
 		put_field("\r\nhilps: stopped rule=gate mpidr=0x", read_sysreg(mpidr_el1));
 		put_field(" tcr=0x", tcr);
-		put_field(" esr=0x", read_sysreg(esr_el1));
-		put_field(" elr=0x", read_sysreg(elr_el1));
-		put_string("\r\n");
+		put_field(" esr=0x", read_sysreg(OWN(esr)));
+		put_field(" elr=0x", read_sysreg(OWN(elr)));
+		put_string(LEVEL_TAG "\r\n");
 		unlock(&console_lock);
 	}
 	for (;;)

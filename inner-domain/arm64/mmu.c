@@ -1,19 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The MMU's registers, the TLBs and the caches. */
-#include "el1.h"
+/* The caches, and the level's own MMU registers. */
+#include "../core/hw.h"
 
 #define CTR_DMINLINE(r)		(((r) >> 16) & 0xf)
-
-/* Several cores have errata that need the second invalidation. It is cheap. */
-void hw_flush_tlbs(void)
-{
-	dsb(ishst);
-	asm volatile("tlbi vmalle1is");
-	dsb(ish);
-	asm volatile("tlbi vale1is, xzr");
-	dsb(ish);
-	isb();
-}
 
 void hw_flush_icaches(void)
 {
@@ -32,20 +21,20 @@ void hw_flush_dcache(const void *start, u64 size)
 	dsb(sy);
 }
 
-/* entry.S clears TCR2, and so PIR and POR have no effect. */
+/* TCR2 is clear from the start, and so PIR and POR have no effect. */
 u64 hw_read_register(enum hilps_reg reg)
 {
 	switch (reg) {
 	case HILPS_REG_SCTLR:
-		return read_sysreg(sctlr_el1);
+		return read_sysreg(OWN(sctlr));
 	case HILPS_REG_MAIR:
-		return read_sysreg(mair_el1);
+		return read_sysreg(OWN(mair));
 	case HILPS_REG_VBAR:
-		return read_sysreg(vbar_el1);
+		return read_sysreg(OWN(vbar));
 	case HILPS_REG_TTBR0:
-		return read_sysreg(ttbr0_el1);
+		return read_sysreg(OWN(ttbr0));
 	case HILPS_REG_TTBR1:
-		return read_sysreg(ttbr1_el1);
+		return LEVEL_EL == 1 ? read_sysreg(ttbr1_el1) : 0;
 	default:
 		return 0;
 	}
@@ -55,9 +44,20 @@ u64 hw_read_register(enum hilps_reg reg)
 void hw_write_register(enum hilps_reg reg, u64 value)
 {
 	if (reg == HILPS_REG_SCTLR)
-		write_sysreg(value, sctlr_el1);
+		write_sysreg(value, OWN(sctlr));
 	else if (reg == HILPS_REG_MAIR)
-		write_sysreg(value, mair_el1);
+		write_sysreg(value, OWN(mair));
 	else if (reg == HILPS_REG_VBAR)
-		write_sysreg(value, vbar_el1);
+		write_sysreg(value, OWN(vbar));
+}
+
+/* Several cores have errata that need the second invalidation. It is cheap. */
+void hw_flush_tlbs(void)
+{
+	dsb(ishst);
+	asm volatile(LEVEL_TLBI_ALL);
+	dsb(ish);
+	asm volatile(LEVEL_TLBI_AGAIN);
+	dsb(ish);
+	isb();
 }

@@ -1,20 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-#include <hilps/boot.h>
+#include <level.h>
 
 ENTRY(boot_entry)
 
 /* Only crypto/ and libsodium have a section for each symbol, and lose those not in use. */
 SECTIONS
 {
-	. = HILPS_INNER_BASE;
+	. = LEVEL_INNER;
 	.text : {
 		KEEP(*(.head))
-		ASSERT(ABSOLUTE(.) <= HILPS_INNER_BASE + 0x1000, "the idmap covers only one page");
+		ASSERT(ABSOLUTE(.) <= LEVEL_INNER + 0x1000, "the idmap covers only one page");
 		KEEP(*(.text))
 		*(.text.*)
 	}
 	. = ALIGN(0x1000);
-	text_end_offset = . - HILPS_INNER_BASE;
+	text_end_offset = . - LEVEL_INNER;
 
 	.rodata : {
 		*(.rodata .rodata.*)
@@ -24,21 +24,21 @@ SECTIONS
 		__stop_watch_apps = .;
 	}
 	. = ALIGN(0x1000);
-	rodata_end_offset = . - HILPS_INNER_BASE;
+	rodata_end_offset = . - LEVEL_INNER;
 
-	/* It is stored here, but runs at HILPS_GATE. */
+	/* It is stored here, but runs at LEVEL_GATE. */
 	gate_offset = rodata_end_offset;
 	.gate : { KEEP(*(.gate)) }
-	gate_exit_va = ABSOLUTE(gate_exit) - ABSOLUTE(gate) + HILPS_GATE;
+	gate_exit_va = ABSOLUTE(gate_exit) - ABSOLUTE(gate) + LEVEL_GATE;
 
 	.data : { KEEP(*(.data)) *(.data.*) }
 	.bss : { KEEP(*(.bss)) *(.bss.*) }
 	. = ALIGN(0x1000);
-	end_offset = . - HILPS_INNER_BASE;
+	end_offset = . - LEVEL_INNER;
 
-	boot_offset = ABSOLUTE(boot) - HILPS_INNER_BASE;
-	boot_entry_offset = ABSOLUTE(boot_entry) - HILPS_INNER_BASE;
-	cpu_entry_offset = ABSOLUTE(cpu_entry) - HILPS_INNER_BASE;
+	boot_offset = ABSOLUTE(boot) - LEVEL_INNER;
+	boot_entry_offset = ABSOLUTE(boot_entry) - LEVEL_INNER;
+	cpu_entry_offset = ABSOLUTE(cpu_entry) - LEVEL_INNER;
 
 	/* Nothing relocates the blob. */
 	.got : { *(.got .got.* .plt .iplt .igot.*) }

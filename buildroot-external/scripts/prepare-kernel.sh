@@ -23,7 +23,8 @@ makefile_value() {
 
 new_files() {
 	find patches/files inner-domain -type f \
-		! -path 'inner-domain/tests/*' ! -path 'inner-domain/host/*' | sort
+		! -path 'inner-domain/tests/*' ! -path 'inner-domain/host/*' \
+		! -path 'inner-domain/ttbr0/*' | sort
 }
 
 if [ -e "$tree/arch/arm64/hilps/Kconfig" ]; then

@@ -18,7 +18,7 @@ def project_files() -> dict[str, Path]:
     """Map each path in the kernel tree to the file in the repository."""
     files = {name: NEW_FILES / name for name in walk(NEW_FILES)}
     for name in walk(INNER_DOMAIN):
-        if not name.startswith(("tests/", "host/")):
+        if not name.startswith(("tests/", "host/", "ttbr0/")):
             files[f"{GLUE}/inner-domain/{name}"] = INNER_DOMAIN / name
     return files
 

@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # An index of targets. tools/harness does the work; see docs/building.md.
 
-VARIABLES := LINUX KERNEL_SRC SODIUM_SRC MBEDTLS_SRC VA HILPS COMPILER CONFIG FRAGMENT IMAGES \
-	     QEMU BOOT CPU SMP MEM MACHINE KEY APPEND QEMU_ARGS SHARE CMD TIMEOUT M TREE OUT \
-	     ROWS FORCE IN SYSROOT SIGNER DLOPEN
+VARIABLES := LINUX KERNEL_SRC SODIUM_SRC MBEDTLS_SRC TFA_SRC VA HILPS COMPILER CONFIG FRAGMENT \
+	     IMAGES QEMU BOOT CPU SMP MEM MACHINE KEY APPEND QEMU_ARGS SHARE CMD TIMEOUT M TREE \
+	     OUT ROWS FORCE IN SYSROOT SIGNER DLOPEN
 
 # Hand each value over unexpanded, and under a name that Kbuild does not know.
 $(foreach v,$(VARIABLES),$(eval export HARNESS_$v := $$(value $v)))
@@ -12,7 +12,7 @@ MAKEOVERRIDES :=
 
 HARNESS := exec tools/harness/launch
 
-.PHONY: help build run modules test test-matrix lint edit refresh clean
+.PHONY: help build run modules test test-matrix test-levels lint edit refresh clean
 .PHONY: apply unapply check-config dist bench protect sdk
 .NOTPARALLEL:
 MAKEFLAGS += --no-print-directory
@@ -55,6 +55,9 @@ test:		## run the host tests, then the tests in QEMU
 
 test-matrix:	## run the longer set of machines and configurations
 	@$(HARNESS) test-matrix
+
+test-levels:	## test the inner domains of EL3, secure EL1 and EL2, and Linux above them
+	@$(HARNESS) test-levels
 
 bench:		## count what the patches cost, against the unpatched kernel
 	@$(HARNESS) bench

@@ -9,24 +9,36 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from harness import Error, Settings, backports, hooks, host, links, quilt, sodium
+from harness import Error, Settings, backports, hooks, host, levels, links, probe, quilt, sodium
 from harness.files import read_or_empty, walk
 from harness.kernel import Kernel, environment
-from harness.paths import BUILD, INNER_DOMAIN, PATCHES, ROOT
+from harness.paths import BUILD, INNER_DOMAIN, LEVELS, PATCHES, ROOT
 from harness.settings import DEFAULT_LINUX
 from harness.steps import Command, lock, say, step
 
-FOLDERS = (".ci", "benchmarks", "buildroot-external", "ci", "inner-domain", "patches", "tools")
+FOLDERS = (
+    ".ci",
+    "benchmarks",
+    "buildroot-external",
+    "ci",
+    "inner-domain",
+    "levels",
+    "patches",
+    "tools",
+)
 # Advice to use what freestanding code and user programs do not have
 NEEDS_KERNEL_HEADERS = "BIT_MACRO,NR_CPUS,PREFER_DEFINED_ATTRIBUTE_MACRO,VOLATILE"
 # More that checkpatch ignores, by the end of a file's name
 EXCUSES = {
     # Assembler macros, read as if they were C
     (".S", "/asm.h", "/asm/hilps.h", "/hilps_compat.h", "-as-macros.patch"): "SPACING,LINE_SPACING",
+    ("/landings.h",): "LINE_SPACING",
     ("-as-macros.patch",): "LINE_CONTINUATIONS,PREFER_FALLTHROUGH",
     # Stand-ins for what an older kernel lacks
     ("/hilps_compat.h",): "LINUX_VERSION_CODE,CONSTANT_COMPARISON",
     ("/older.h",): "MACRO_WITH_FLOW_CONTROL",
+    # Names of a port's, which its own headers may or may not declare
+    ("/hilps_call.c", "/hilps_image.c"): "AVOID_EXTERNS",
 }
 DIAGNOSTIC = re.compile(r"^(\S+?):\d+:\d+: (?:warning|error): .*", re.MULTILINE)
 
@@ -80,43 +92,63 @@ def checkpatch() -> str:
         return "".join(complaints([*script, *options, *names]) for options, names in groups)
 
 
-def unrefreshed(linux: str) -> list[str]:
-    """The series applies, and refreshing changes no patch but for where its hunks are."""
+def unrefreshed(series: Path, tree: Path, advice: str) -> list[str]:
+    """In a tree that has the series, refreshing changes no patch but for where its hunks are."""
 
     def hunks(patch: Path) -> bytes:
         return re.sub(rb"(?m)^@@ -\d+(\S*) \+\d+(\S*) @@.*", rb"@@ \1 \2", patch.read_bytes())
 
-    kernel, series = patched_kernel(), PATCHES / linux
-    if linux != kernel.settings.linux:
-        kernel = Kernel(Settings(linux=linux))
-    with kernel.locked(), tempfile.TemporaryDirectory() as scratch:
-        kernel.tree.rehearse(series, Path(scratch))
-        quilt.refresh_all(Path(scratch))
-        names = quilt.series(series)
-        stale = [n for n in names if hunks(series / n) != hunks(Path(scratch, "patches", n))]
+    quilt.refresh_all(tree)
+    names, folder = quilt.series(series), series.relative_to(ROOT)
+    stale = [name for name in names if hunks(series / name) != hunks(tree / "patches" / name)]
     unlisted = [patch.name for patch in series.glob("*.patch") if patch.name not in names]
-    advice = f"run 'make refresh LINUX={linux}'"
-    found = [f"{linux}/{name} changes when refreshed; {advice}" for name in stale]
-    return found + [f"{linux}/{name} is not in the series" for name in unlisted]
+    found = [f"{folder}/{name} changes when refreshed; {advice}" for name in stale]
+    return found + [f"{folder}/{name} is not in the series" for name in unlisted]
 
 
 def refreshed() -> str:
-    return "\n".join(line for linux in hooks.versions(PATCHES) for line in unrefreshed(linux))
+    found = []
+    for linux in hooks.versions(PATCHES):
+        kernel = patched_kernel()
+        if linux != kernel.settings.linux:
+            kernel = Kernel(Settings(linux=linux))
+        with kernel.locked(), tempfile.TemporaryDirectory() as scratch:
+            kernel.tree.rehearse(PATCHES / linux, Path(scratch))
+            found += unrefreshed(
+                PATCHES / linux, Path(scratch), f"run 'make refresh LINUX={linux}'"
+            )
+    with tempfile.TemporaryDirectory() as scratch:
+        levels.apply_series(Path(scratch))
+        advice = f"run 'quilt refresh {' '.join(quilt.PATCH_FORM)}'"
+        found += unrefreshed(levels.SERIES, Path(scratch), advice)
+    return "\n".join(found)
 
 
 def in_step() -> str:
     return "\n".join(backports.out_of_step(PATCHES, DEFAULT_LINUX))
 
 
-def sparse_inner_domain() -> str:
+def sparse_in(title: str, folder: Path, *variables: str) -> list[str]:
     output = BUILD / "sparse"
     output.mkdir(parents=True, exist_ok=True)
-    variables = [f"O={output}", f"CROSS_COMPILE={host.CROSS_COMPILE}"]
-    variables.append(f"SODIUM={sodium.folder()}")  # or the services would be left out
-    command = ["make", "-C", str(INNER_DOMAIN), *variables, "sparse"]
+    command = ["make", "-C", str(folder), f"O={output}", f"CROSS_COMPILE={host.CROSS_COMPILE}"]
     with lock(output):
-        log = step("Running sparse on the inner domain", command, host.make_environment())
-    return "\n".join(match[0] for match in DIAGNOSTIC.finditer(log))
+        arguments = [*command, *variables, "sparse"]
+        log = step(f"Running sparse on {title}", arguments, host.make_environment())
+    return [match[0] for match in DIAGNOSTIC.finditer(log)]
+
+
+def sparse_inner_domain() -> str:
+    # Without libsodium the services would be left out.
+    found = sparse_in("the inner domain", INNER_DOMAIN, f"SODIUM={sodium.folder()}")
+    for level in probe.LEVELS:
+        found += sparse_in(f"the inner domain for {level}", INNER_DOMAIN, f"LEVEL={level}")
+    return "\n".join(found)
+
+
+def sparse_levels() -> str:
+    """The hypervisor and the ports' library. The glue for TF-A has only that tree's warnings."""
+    return "\n".join(sparse_in("the hypervisor", LEVELS / "hypervisor", *levels.HYPERVISOR_OPTIONS))
 
 
 def sparse_kernel() -> str:
@@ -135,7 +167,7 @@ def sparse_kernel() -> str:
 def main() -> int:
     failed = []
     quick = (ruff, mypy, shellcheck, checkpatch, refreshed, in_step)
-    for check in (*quick, sparse_inner_domain, sparse_kernel):
+    for check in (*quick, sparse_inner_domain, sparse_levels, sparse_kernel):
         try:
             found = check()
         except Error as error:

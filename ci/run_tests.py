@@ -151,10 +151,14 @@ def run_pytest(totals: Totals, plugins: list[object], selection: str, *manner: s
 
 
 def main() -> int:
-    totals, settings, matrix = Totals(), Settings.from_make(), "--matrix" in sys.argv
-    with nullcontext() if matrix or settings.images else host_tests(totals):
+    totals, settings = Totals(), Settings.from_make()
+    matrix, levels = "--matrix" in sys.argv, "--levels" in sys.argv
+    with nullcontext() if matrix or levels or settings.images else host_tests(totals):
         plugins = prepare(totals, settings)
-    if plugins and (matrix or settings.images):
+    if plugins and levels:
+        run_pytest(totals, plugins, "levels and not alone", *SIDE_BY_SIDE)
+        run_pytest(totals, plugins, "levels and alone", *ONE_BY_ONE)
+    elif plugins and (matrix or settings.images):
         run_pytest(totals, plugins, "matrix" if matrix else "not matrix", *ONE_BY_ONE)
     elif plugins:
         run_pytest(totals, plugins, "not matrix and not alone", *SIDE_BY_SIDE)

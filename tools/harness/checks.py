@@ -15,13 +15,13 @@ from .steps import Stamp, lock, step
 REQUIREMENTS = ROOT / "ci/requirements.txt"
 
 
-def test(matrix: bool) -> None:
+def test(*options: str) -> None:
     settings = Settings.from_make()
     Machine.from_make()
     if settings.images:
         images.build(settings)  # only reads them, so that a mistake shows before any step
     host.need(prebuilt.PACKAGES if settings.images else host.BUILD_PACKAGES)
-    _become(REQUIREMENTS, "ci/run_tests.py", *(["--matrix"] if matrix else []))
+    _become(REQUIREMENTS, "ci/run_tests.py", *options)
 
 
 def lint() -> None:

@@ -14,6 +14,7 @@ QUIET_LEVEL = 4
 _KERNEL = re.compile(rb"<(\d+)>(\[ *\d+\.\d{6}\] .*)\r\n\Z", re.DOTALL)
 _MARKER = re.compile(rb"<harness>(ready|exit (\d+))\r\n\Z")
 _STOPPED = re.compile(rb"(^|\r)hilps: stopped|hilps: stopped.*\r\n")
+_HALTED = re.compile(rb"hypervisor: halted .*\r\n")
 _FATAL = {"panic": "Kernel panic - ", "oops": "Internal error: ", "stopped": "hilps: stopped"}
 
 Sink = Callable[[bytes], None]
@@ -75,6 +76,8 @@ class Console:
         stopped = _STOPPED.search(text)
         if stopped:
             self.crash = self.crash or "stopped"
+        elif stopped := _HALTED.search(text):
+            self.crash = self.crash or "halted"
         if self.ready and self.status is None and not stopped:
             self.output += text
             self._on_output(text)

@@ -34,5 +34,9 @@ def hand_over(path: Path, folder: Path) -> list[str]:
     """Return the options with which QEMU puts the key, and a new seed, at ADDRESS."""
     file = folder / "handover"
     file.write_bytes(read(path) + os.urandom(SEED_SIZE))
+    return preload(file, ADDRESS)
+
+
+def preload(file: Path, address: int) -> list[str]:
     name = str(file).replace(",", ",,")
-    return ["-device", f"loader,file={name},addr={ADDRESS:#x},force-raw=on"]
+    return ["-device", f"loader,file={name},addr={address:#x},force-raw=on"]

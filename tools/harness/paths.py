@@ -9,6 +9,7 @@ ROOT = HARNESS.parents[1]
 PATCHES = ROOT / "patches"
 NEW_FILES = PATCHES / "files"
 INNER_DOMAIN = ROOT / "inner-domain"
+LEVELS = ROOT / "levels"
 BENCHMARKS = ROOT / "benchmarks"
 
 BUILD = ROOT / "build"

@@ -8,8 +8,8 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-from . import device_key, host
-from .settings import Machine, require
+from . import device_key, host, levels
+from .settings import LEVELS_MACHINE, Machine, require
 from .steps import Error
 
 QMP_SECONDS = 60
@@ -17,6 +17,10 @@ QMP_SECONDS = 60
 FIRMWARE = {
     "u-boot": ("u-boot-qemu", "/usr/lib/u-boot/qemu_arm64/u-boot.bin"),
     "uefi": ("qemu-efi-aarch64", "/usr/share/qemu-efi-aarch64/QEMU_EFI.fd"),
+}
+MACHINE_OPTIONS = {
+    "uefi": "acpi=off",  # or it hides the device tree
+    "levels": ",".join(map("=".join, LEVELS_MACHINE.items())),
 }
 
 
@@ -32,10 +36,12 @@ def _machine_options(machine: Machine) -> list[str]:
     model, *features = machine.cpu.split(",")
     if model == "max" and "pauth" not in machine.cpu:
         features.append("pauth-impdef=on")  # the architected cipher is slow to emulate
-    tables = "acpi=off" if machine.boot == "uefi" else ""  # or it hides the device tree
+    if machine.boot == "levels":
+        features.append(f"cntfrq={levels.COUNTER_HZ}")
+    needed = MACHINE_OPTIONS.get(machine.boot)
     return [
         machine.qemu,
-        *("-M", ",".join(filter(None, ["virt,gic-version=3", tables, machine.machine]))),
+        *("-M", ",".join(filter(None, ["virt,gic-version=3", needed, machine.machine]))),
         *_firmware_options(machine),
         *("-cpu", ",".join([model, *features])),
         *("-smp", str(machine.smp), "-m", machine.mem),
@@ -47,6 +53,10 @@ def command(machine: Machine, folder: Path, logging: str) -> list[str]:
     """Return the command that boots the images in a folder; the caller adds a console."""
     images = ["-kernel", f"{folder}/Image", "-initrd", f"{folder}/initramfs"]
     cmdline = f"console=ttyAMA0 earlycon panic=-1 {logging}"
+    if machine.boot == "levels":
+        loaders, options = levels.load(machine.firmware or levels.build(), folder)
+        images += loaders
+        cmdline += f" {options}"
     if machine.key:
         images += device_key.hand_over(machine.key, folder)
         cmdline += f" hilps.key={device_key.ADDRESS:#x}"

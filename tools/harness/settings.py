@@ -14,7 +14,11 @@ from .steps import Error
 DEFAULT_LINUX = "6.12"
 DEFAULT_TIMEOUT = 300
 MIN_MEM_MIB = 128
-BOOT_METHODS = ("direct", "u-boot", "uefi")
+BOOT_METHODS = ("direct", "u-boot", "uefi", "levels")
+# What TF-A's platform and the hypervisor know
+LEVELS_CPUS = 4
+LEVELS_MODELS = ("max", "cortex-a53", "cortex-a57", "cortex-a72")
+LEVELS_MACHINE = {"secure": "on", "virtualization": "on", "highmem": "off", "gic-version": "3"}
 # The slowest first, so that the guests finish together.
 BENCH_GROUPS = (
     "memory",
@@ -26,6 +30,7 @@ BENCH_GROUPS = (
     "disk",
     "kernel",
     "boot",
+    "levels",
     "contention",
 )
 
@@ -123,6 +128,7 @@ class Machine:
     boot: str = "direct"
     qemu: str = "qemu-system-aarch64"
     key: Path | None = device_key.DEFAULT
+    firmware: Path | None = None  # for BOOT=levels, in place of the usual build; no make variable
 
     def __post_init__(self) -> None:
         require(self.boot in BOOT_METHODS, "BOOT", self.boot, f"must be {', '.join(BOOT_METHODS)}")
@@ -131,10 +137,21 @@ class Machine:
             raise Error(f"MEM={self.mem}: must be a size such as 512M or 8G")
         mib = int(size[1]) * (1024 if size[2].upper() == "G" else 1)
         require(mib >= MIN_MEM_MIB, "MEM", self.mem, f"must be at least {MIN_MEM_MIB}M")
+        if self.boot == "levels":
+            self._check_levels()
         if self.share:
             require(self.share.is_dir(), "SHARE", self.share, "is not a directory")
         if self.key and self.key != device_key.DEFAULT:
             device_key.read(self.key)
+
+    def _check_levels(self) -> None:
+        """The firmware would hang with no word."""
+        require(self.smp <= LEVELS_CPUS, "SMP", self.smp, f"BOOT=levels has {LEVELS_CPUS} CPUs")
+        known = self.cpu.partition(",")[0] in LEVELS_MODELS
+        require(known, "CPU", self.cpu, f"BOOT=levels knows {', '.join(LEVELS_MODELS)}")
+        for name, _, value in (option.partition("=") for option in self.machine.split(",")):
+            needed = LEVELS_MACHINE.get(name, value)
+            require(value == needed, "MACHINE", self.machine, f"BOOT=levels needs {name}={needed}")
 
     @classmethod
     def from_make(cls) -> "Machine":

@@ -24,12 +24,27 @@ RECORDED = ("VA", "COMPILER", "CONFIG", "FRAGMENT", "MEM", "MACHINE", "APPEND", 
 
 
 def measure(settings: Settings, machine: Machine, groups: list[str], out: Path) -> Report:
+    setup = {"qemu": capture([machine.qemu, "--version"]).split()[3], "cpu": machine.cpu}
+    setup |= {name: value for name in RECORDED if (value := variable(name))}
+    results = {name: Results() for name in (*MODES, "unpatched")}
+    if of_linux := [group for group in groups if group != "levels"]:
+        setup = {"linux": measure_linux(settings, machine, of_linux, out, results)} | setup
+    levels = {}
+    if "levels" in groups:
+        say("==> Measuring levels")
+        levels = guests.null_calls(machine)
+    return Report(setup, results.pop("unpatched"), results, levels)
+
+
+def measure_linux(
+    settings: Settings, machine: Machine, groups: list[str], out: Path, results: dict[str, Results]
+) -> str:
+    """Add to the results, and return the kernel's version."""
     patched, unpatched = settings, replace(settings, hilps=False)
     kits = {patched: out / "patched", unpatched: out / "unpatched"}
     images = {which: build(which) for which in kits}
     for which, folder in kits.items():
         kit.build(which, folder, workloads=bool({"workloads", "protect"} & set(groups)))
-    results = {name: Results() for name in (*MODES, "unpatched")}
 
     def run(job: tuple[str, str]) -> None:
         group, name = job
@@ -53,14 +68,7 @@ def measure(settings: Settings, machine: Machine, groups: list[str], out: Path) 
         list(pool.map(run, counted))
     if "contention" in groups:
         run(("contention", "asid"))
-
-    setup = {
-        "linux": source.version(images[patched].objects / "source", "VERSION|PATCHLEVEL|SUBLEVEL"),
-        "qemu": capture([machine.qemu, "--version"]).split()[3],
-        "cpu": machine.cpu,
-    }
-    setup |= {name: value for name in RECORDED if (value := variable(name))}
-    return Report(setup, results.pop("unpatched"), results)
+    return source.version(images[patched].objects / "source", "VERSION|PATCHLEVEL|SUBLEVEL")
 
 
 def main() -> None:

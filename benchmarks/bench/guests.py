@@ -5,7 +5,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from harness import Error, Guest, Images, Machine, run
+from harness import Error, Guest, Images, Machine, probe, run
 from harness.cpio import Archive
 from harness.steps import tail
 
@@ -18,6 +18,8 @@ DISK = (
 )
 SECONDS = 1800
 BOOT_SECONDS = 300
+NULL_ROUNDS = 100_000
+IDLE_ROUND = 7  # instructions, in probe_time()
 
 
 def measure(group: str, images: Images, machine: Machine, kit: Path) -> str:
@@ -32,6 +34,16 @@ def measure(group: str, images: Images, machine: Machine, kit: Path) -> str:
         counted = replace(counted, machine=options, qemu_args=(*counted.qemu_args, *DISK))
     memory = "2G" if group == "memory" else machine.mem
     return _script(group, images, replace(counted, mem=memory, share=kit))
+
+
+def null_calls(machine: Machine) -> dict[str, int]:
+    """Count the instructions of a null call at each level below Linux."""
+    counts = {}
+    with probe.start(replace(machine, smp=1, qemu_args=(*machine.qemu_args, *COUNTING))) as driver:
+        for level in probe.LEVELS:
+            idle, busy = (driver.ask(level, probe.Act.TIME, NULL_ROUNDS, n).value for n in (0, 1))
+            counts[level] = round(IDLE_ROUND * (busy - idle) / idle)
+    return counts
 
 
 def _script(group: str, images: Images, machine: Machine) -> str:

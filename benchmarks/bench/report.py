@@ -3,7 +3,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from statistics import fmean
 
 from .results import CHARGE, Cost, Results
@@ -11,6 +11,7 @@ from .rows import DELAYS, LOGGED, PAPER, PAPER_LOGGED, PAPER_SHARES, PROTECTED, 
 
 FORMAT = 1
 MODES = ("asid", "tlbi")
+LEVELS = {"el3": "EL3", "sel1": "secure EL1", "el2": "EL2"}
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class Report:
     setup: Mapping[str, str]
     unpatched: Results
     modes: Mapping[str, Results]
+    levels: Mapping[str, int] = field(default_factory=dict)  # instructions in a null call
 
     def names(self) -> list[str]:
         return [name for name in ROWS if name in self.modes["asid"].rows]
@@ -41,7 +43,7 @@ class Report:
         modes = {mode: self._mode_as_json(mode) for mode in self.modes}
         unpatched = {name: cost.instructions for name, cost in self.unpatched.rows.items()}
         whole = {"format": FORMAT, "setup": self.setup, "charge": CHARGE, "unpatched": unpatched}
-        return json.dumps(whole | {"modes": modes}, indent=1) + "\n"
+        return json.dumps(whole | {"modes": modes, "levels": self.levels}, indent=1) + "\n"
 
     def _mode_as_json(self, mode: str) -> dict[str, object]:
         results = self.modes[mode]
@@ -168,6 +170,9 @@ class Report:
             calls = sorted(asid.calls.items(), key=lambda call: -call[1])[:-1]
             listed = ", ".join(f"`{name}` {count:,}" for name, count in calls)
             yield f"- The longest calls, in instructions: {listed}."
+        if self.levels:
+            listed = ", ".join(f"{count} at {LEVELS[name]}" for name, count in self.levels.items())
+            yield f"- Below Linux, a null IDC takes, in instructions: {listed}."
         for name, delay in asid.delays.items():
             yield (
                 f"- The longest time with interrupts off {DELAYS[name]}: {delay:,} instructions"

@@ -128,6 +128,16 @@ def test_make_bench_writes_its_files(tmp_path):
     assert "| boot to init |" in (tmp_path / "an out folder/results.md").read_text()
 
 
+@pytest.mark.levels
+@pytest.mark.matrix
+def test_the_null_call_at_each_level(tmp_path):
+    must_make("bench", ROWS="levels", OUT=tmp_path)
+    counts = json.loads((tmp_path / "results.json").read_text())["levels"]
+    assert list(counts) == ["el3", "sel1", "el2"]
+    assert all(50 < count < 150 for count in counts.values())
+    assert f"{counts['sel1']} at secure EL1" in (tmp_path / "results.md").read_text()
+
+
 @pytest.mark.matrix
 def test_sealed_modules_keep_to_their_counts(tmp_path):
     must_make("bench", ROWS="scc", OUT=tmp_path)

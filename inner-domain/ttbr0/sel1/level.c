@@ -10,7 +10,7 @@
 
 const struct insn_range level_insns[] = {
 	{ INSN_SMC, INSN_SMC },
-	WRITE_CRM(1, 4, 7, 8, 8),	/* AT for EL2 and EL3: undefined here, but in TF-A's backtrace */
+	WRITE_CRM(1, 4, 7, 8, 8),	/* AT for EL2 and EL3, in TF-A's backtrace; undefined */
 	WRITE_CRM(1, 6, 7, 8, 8),
 	WRITE_CRM(3, 7, 14, 2, 2),	/* the secure timer */
 	{}

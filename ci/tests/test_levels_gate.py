@@ -97,10 +97,10 @@ class Gate:
         return "faulting", None
 
 
-def read_through(gate, write):
-    """Load code that jumps to a TCR write, and then reads the inner domain."""
+def read_through(gate, address):
+    """Load code that jumps into the gate, and then reads the inner domain."""
     page = gate.outer.new_page()
-    jump = "mov x19, x30", f"mov x2, #{GATE}", f"add x2, x2, #{write - GATE}", "mov x9, #0x3c0"
+    jump = "mov x19, x30", f"mov x2, #{GATE}", f"add x2, x2, #{address - GATE}", "mov x9, #0x3c0"
     code = *jump, "blr x2", f"mov x0, #{INNER}", "ldr x0, [x0]", "ret x19"
     assert gate.outer.load_code(page, *code) is None
     return page
@@ -125,6 +125,23 @@ def test_leave_with_the_outer_tcr(level):
             "translation",
             gate.tcr,
         )
+
+
+@pytest.mark.parametrize("flushed", [True, False], ids=["flushed", "control"])
+def test_a_call_leaves_nothing_in_the_tlb(level, flushed):
+    """Only at EL3 does QEMU keep its entries through a TCR write, as silicon may."""
+    with started(level, "enforce" if flushed else "off") as outer:
+        gate = Gate(outer)
+        flush = gate.find(gate.writes()[1], B_NE) + 4
+        following = encode(FLUSH[outer.el], "dsb nsh", "isb")
+        assert gate.code()[(flush - GATE) // 4 :][:3] == following
+        if not flushed:
+            gate.patch(flush, "nop")
+        end, _ = gate.jump(read_through(gate, GATE), 0)
+        if flushed:
+            assert end == "translation"
+        elif level == "el3":
+            assert (end, gate.value) == ("returned", outer.blob_start())
 
 
 @pytest.mark.parametrize("checked", [True, False], ids=["checked", "control"])

@@ -59,9 +59,8 @@ class Outer:
 
     def __init__(self, driver, level):
         self.driver, self.level, self.el = driver, level, EL[level]
-        self.root, self.inner, self.text, self._scratch, self.args = self.ask(Act.DESCRIBE).words[
-            :5
-        ]
+        addresses = self.ask(Act.DESCRIBE).words[:5]
+        self.root, self.inner, self.text, self._scratch, self.args = addresses
 
     def ask(self, act, *arguments):
         answer = self.driver.ask(self.level, act, *arguments)

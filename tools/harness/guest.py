@@ -31,9 +31,8 @@ class Result:
     status: int | None  # its exit status, if it got that far
     output: str  # its standard output and error
     log: str = field(repr=False)  # the kernel's messages at every level, from the first
-    failure: (
-        str | None
-    )  # "panic", "oops", "stopped", "halted", "timeout" or "exited" (QEMU, too soon)
+    # "panic", "oops", "stopped", "halted", "timeout" or "exited" (QEMU, too soon)
+    failure: str | None
 
     @property
     def ok(self) -> bool:

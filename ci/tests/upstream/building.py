@@ -30,6 +30,8 @@ COMPANIONS = {
     "arm64/pauth": ["exec_target"],
 }
 READY_MADE = (".sh", "Makefile")
+# In older kernels each target of these copies all the programs, so two at once collide.
+ONE_JOB = ("arm64/bti", "arm64/signal")
 
 PACKAGES = ["bash", "coreutils", "libcap-dev"]
 FROM_PACKAGES = {
@@ -111,5 +113,6 @@ def _make(folder, files, extras):
         del env["CFLAGS"]
     headers = ["local_config.h"] if folder == "mm" else []
     targets = [*headers, *(output / name for name in files)]
-    command = ["make", "-C", output, host.jobs(), *variables, *targets]
+    jobs = "-j1" if folder in ONE_JOB else host.jobs()
+    command = ["make", "-C", output, jobs, *variables, *targets]
     step(f"Building the selftests in {folder}", command, env)

@@ -56,6 +56,12 @@ def test_cpu_hotplug(run, cpu):
     assert result.output.split() == ["1-3", "0,2-3", "0-1,3", "0-2"] * 3
 
 
+def test_secure_ram_is_not_offered_as_memory(run):
+    """Linux 5.10 would use it, though its node is disabled."""
+    result = run("cd /sys/firmware/devicetree/base && grep -l memory */device_type", **MACHINE)
+    assert result.output == "memory@40000000/device_type\n"
+
+
 @pytest.mark.matrix
 @pytest.mark.parametrize(
     ("cpu", "machine", "newer"),
